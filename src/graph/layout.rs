@@ -1,0 +1,210 @@
+//! Where every block stands now, indexed by its place on screen.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::lattice::{Cell, Column, Dir, Pose, column, depth};
+use crate::scene::{Block, GROUND, NodeId, PartId, Scene, Shape};
+
+/// How a part stands. A moving part stands as it last stood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stance {
+    pub pose: Pose,
+    pub layer: u8,
+    pub present: bool,
+    /// The held or moving part that this one moves with, or else the ground.
+    pub loose: PartId,
+    /// A part that an actor carries covers and hides nothing.
+    pub carried: bool,
+}
+
+impl Stance {
+    pub const STILL: Self = Self { pose: Pose::IDENTITY, layer: 0, present: true, loose: GROUND, carried: false };
+}
+
+/// What is drawn over what: by layer, then by depth.
+pub(super) type Rank = (u8, i32);
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub layer: u8,
+    pub depth: i32,
+    pub block: u32,
+    pub solid: bool,
+    pub carried: bool,
+}
+
+impl Entry {
+    pub fn rank(&self) -> Rank {
+        (self.layer, self.depth)
+    }
+}
+
+pub struct Layout {
+    scene: Arc<Scene>,
+    stances: Vec<Stance>,
+    /// Front first.
+    columns: FxHashMap<Column, SmallVec<[Entry; 1]>>,
+    pub(super) has_fences: bool,
+}
+
+impl Layout {
+    pub(super) fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
+        let has_fences = scene.blocks.iter().any(|block| block.shape.is_fence());
+        let mut layout = Self { scene: scene.clone(), stances, columns: FxHashMap::default(), has_fences };
+        layout.columns.reserve(scene.blocks.len().min(1 << 17));
+        for index in 0..scene.blocks.len() {
+            if let Some((at, entry)) = layout.entry(index) {
+                layout.columns.entry(at).or_default().push(entry);
+            }
+        }
+        layout.columns.values_mut().for_each(|entries| sort(entries));
+        layout
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn stance(&self, part: PartId) -> &Stance {
+        &self.stances[part]
+    }
+
+    pub fn stances(&self) -> &[Stance] {
+        &self.stances
+    }
+
+    pub(super) fn place(&mut self, part: PartId, stance: Stance) {
+        if (Stance { loose: stance.loose, ..self.stances[part] }) == stance {
+            self.stances[part] = stance;
+            return;
+        }
+        let scene = self.scene.clone();
+        let entries = |layout: &Self| {
+            let blocks = scene.parts[part].blocks.iter();
+            let mut entries: Vec<_> = blocks.filter_map(|index| layout.entry(*index as usize)).collect();
+            entries.sort_unstable_by_key(|(at, _)| at.to_array());
+            entries
+        };
+        for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
+            let stack = self.columns.entry(group[0].0).or_default();
+            stack.retain(|entry| scene.blocks[entry.block as usize].part as PartId != part);
+            if stack.is_empty() {
+                self.columns.remove(&group[0].0);
+            }
+        }
+        self.stances[part] = stance;
+        for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
+            let stack = self.columns.entry(group[0].0).or_default();
+            stack.extend(group.iter().map(|(_, entry)| *entry));
+            sort(stack);
+        }
+    }
+
+    fn entry(&self, index: usize) -> Option<(Column, Entry)> {
+        let block = &self.scene.blocks[index];
+        let stance = &self.stances[block.part as PartId];
+        if !stance.present || matches!(block.shape, Shape::Ornament(_)) {
+            return None;
+        }
+        let cell = stance.pose.cell(block.cell);
+        let (layer, solid) = (block.layer.unwrap_or(stance.layer), block.shape.is_solid());
+        let entry = Entry { layer, depth: depth(cell), block: index as u32, solid, carried: stance.carried };
+        Some((column(cell), entry))
+    }
+
+    /// A block as it stands in the world.
+    pub fn block(&self, index: usize) -> Block {
+        let block = &self.scene.blocks[index];
+        match block.part as PartId {
+            GROUND => *block,
+            part => block.posed(&self.stances[part].pose),
+        }
+    }
+
+    /// A node's block and up, as they stand in the world.
+    pub fn face(&self, node: NodeId) -> (Block, Dir) {
+        let block = self.block(node.block());
+        (block, self.stances[block.part as PartId].pose.dir(node.face()))
+    }
+
+    pub fn layer(&self, block: usize) -> u8 {
+        let block = &self.scene.blocks[block];
+        block.layer.unwrap_or(self.stances[block.part as PartId].layer)
+    }
+
+    /// The node on the face of a block that points along `up` in the world.
+    pub fn node(&self, block: usize, up: Dir) -> NodeId {
+        NodeId::new(block, self.stances[self.scene.blocks[block].part as PartId].pose.local_dir(up))
+    }
+
+    /// Whether one can stand on a node now.
+    pub fn exists(&self, node: NodeId) -> bool {
+        let (block, up) = self.face(node);
+        self.stances[block.part as PartId].present && block.has_node(up) && self.is_open(&block, up)
+    }
+
+    pub(super) fn is_open(&self, block: &Block, up: Dir) -> bool {
+        !block.headroom(up).into_iter().any(|cell| self.is_solid(cell))
+    }
+
+    /// Every node that exists now.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let faces = |block| Dir::ALL.map(|face| NodeId::new(block, face));
+        (0..self.scene.blocks.len()).flat_map(faces).filter(|node| self.exists(*node))
+    }
+
+    /// Whether two nodes are both at rest, or both on the same moving part.
+    pub fn move_together(&self, a: NodeId, b: NodeId) -> bool {
+        self.loose(a) == self.loose(b)
+    }
+
+    pub(super) fn loose(&self, node: NodeId) -> PartId {
+        self.stances[self.scene.part_of(node)].loose
+    }
+
+    /// Whether a solid that no actor carries fills a cell.
+    pub fn is_solid(&self, cell: Cell) -> bool {
+        self.entries_at(cell).any(|entry| entry.solid && !entry.carried)
+    }
+
+    /// The blocks in a cell of the world, but for ornaments.
+    pub fn blocks_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.entries_at(cell).map(|entry| entry.block as usize)
+    }
+
+    pub(super) fn blocks_in(&self, at: Column) -> impl Iterator<Item = usize> {
+        self.stack(at).iter().map(|entry| entry.block as usize)
+    }
+
+    pub(super) fn stack(&self, at: Column) -> &[Entry] {
+        self.columns.get(&at).map_or(&[], |entries| entries)
+    }
+
+    pub(super) fn stacks(&self) -> impl Iterator<Item = &[Entry]> {
+        self.columns.values().map(|entries| &entries[..])
+    }
+
+    pub(super) fn entries_at(&self, cell: Cell) -> impl Iterator<Item = &Entry> {
+        let (mut rest, wanted) = (self.stack(column(cell)), depth(cell));
+        std::iter::from_fn(move || {
+            // Each layer is sorted by depth, so a long column is searched layer by layer.
+            while let [first, others @ ..] = rest {
+                if first.depth == wanted {
+                    rest = others;
+                    return Some(first);
+                }
+                let stop = (first.layer, if first.depth > wanted { wanted } else { i32::MIN });
+                rest = &others[others.partition_point(|entry| entry.rank() > stop)..];
+            }
+            None
+        })
+    }
+}
+
+fn sort(entries: &mut [Entry]) {
+    entries.sort_by_key(|entry| (Reverse(entry.rank()), entry.block));
+}

@@ -1,0 +1,251 @@
+//! Nodes, the link rule, and search.
+//!
+//! Links are derived when they are first asked for, and forgotten around a part that has moved.
+
+mod layout;
+mod pick;
+mod rule;
+mod seams;
+mod search;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub use layout::{Layout, Stance};
+pub use pick::Hit;
+
+use crate::lattice::{Column, column};
+use crate::scene::{NodeId, PartId, Port, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LinkKind {
+    Flat,
+    Illusion,
+    Script,
+}
+
+impl LinkKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flat => "flat",
+            Self::Illusion => "illusion",
+            Self::Script => "script",
+        }
+    }
+}
+
+/// A way from one node to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub to: NodeId,
+    pub kind: LinkKind,
+    /// Where a derived link leaves the first node and enters the second.
+    pub ports: Option<(Port, Port)>,
+    /// The script's edit that made it.
+    pub edit: Option<usize>,
+}
+
+/// A link that a script adds, or a derived one that it cuts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub a: NodeId,
+    pub b: NodeId,
+    pub cut: bool,
+    pub one_way: bool,
+    pub cost: f64,
+    /// Whether walkers leap along it.
+    pub jump: bool,
+}
+
+impl Edit {
+    fn other_end(&self, node: NodeId) -> NodeId {
+        if node == self.a { self.b } else { self.a }
+    }
+}
+
+/// A node's neighbours, each plus [`FIRST_NODE`], or one of the markers below.
+type Slots = [u32; 4];
+const UNKNOWN: u32 = 0;
+const EMPTY: u32 = 1;
+/// The node has more than four neighbours, which are in `Graph::crowded`.
+const CROWDED: u32 = 2;
+const FIRST_NODE: u32 = 3;
+/// How many columns away a block can affect a node's links.
+const REACH: i32 = 3;
+
+pub struct Graph {
+    layout: Layout,
+    edits: Vec<Edit>,
+    active: Vec<bool>,
+    edits_at: FxHashMap<NodeId, SmallVec<[usize; 2]>>,
+    /// Whether any link costs more or less than a step.
+    weighted: bool,
+    known: Vec<Slots>,
+    crowded: FxHashMap<NodeId, Vec<NodeId>>,
+    /// For each part placed since `known` was last used, how it stood then.
+    moved: FxHashMap<PartId, Stance>,
+    trail: search::Trail,
+}
+
+impl Graph {
+    /// A graph with one stance for each part, and every edit inactive.
+    pub fn new(scene: Arc<Scene>, stances: Vec<Stance>, edits: Vec<Edit>) -> Self {
+        let mut graph = Self {
+            // Zeroed memory costs nothing until it is touched.
+            known: vec![[UNKNOWN; 4]; 6 * scene.blocks.len()],
+            trail: search::Trail::default(),
+            layout: Layout::new(scene, stances),
+            active: Vec::new(),
+            edits: Vec::new(),
+            edits_at: FxHashMap::default(),
+            weighted: false,
+            crowded: FxHashMap::default(),
+            moved: FxHashMap::default(),
+        };
+        edits.into_iter().for_each(|edit| graph.add_edit(edit));
+        graph
+    }
+
+    /// Adds an edit, inactive.
+    pub fn add_edit(&mut self, edit: Edit) {
+        for end in [edit.a, edit.b] {
+            self.edits_at.entry(end).or_default().push(self.edits.len());
+        }
+        self.weighted |= edit.cost != 1.0;
+        self.edits.push(edit);
+        self.active.push(false);
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Makes a part stand as given.
+    pub fn place(&mut self, part: PartId, stance: Stance) {
+        let old = self.layout.stance(part);
+        if *old != stance {
+            self.moved.entry(part).or_insert(*old);
+            self.layout.place(part, stance);
+        }
+    }
+
+    pub fn activate(&mut self, edit: usize, active: bool) {
+        if std::mem::replace(&mut self.active[edit], active) != active {
+            self.forget(self.edits[edit].a);
+            self.forget(self.edits[edit].b);
+        }
+    }
+
+    /// The links that leave a node, derived afresh.
+    pub fn links(&self, node: NodeId) -> SmallVec<[Link; 4]> {
+        let mut links = self.layout.derive(node);
+        let Some(edits) = self.edits_at.get(&node).filter(|_| self.layout.exists(node)) else {
+            return links;
+        };
+        for &index in edits.iter().filter(|index| self.active[**index]) {
+            let edit = &self.edits[index];
+            let to = edit.other_end(node);
+            if edit.one_way && node != edit.a {
+                continue;
+            } else if edit.cut {
+                links.retain(|link| link.to != to || link.kind == LinkKind::Script);
+            } else if self.layout.exists(to) && self.layout.move_together(node, to) {
+                links.push(Link { to, kind: LinkKind::Script, ports: None, edit: Some(index) });
+            }
+        }
+        links
+    }
+
+    /// The cheapest link from one node to another.
+    pub fn link(&self, from: NodeId, to: NodeId) -> Option<Link> {
+        let links = self.links(from).into_iter().filter(|link| link.to == to);
+        links.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)))
+    }
+
+    /// Every link, once: a two-way link is given from its lower node.
+    pub fn all_links(&self) -> impl Iterator<Item = (NodeId, Link, bool)> {
+        self.layout.nodes().flat_map(move |node| {
+            let links = self.links(node);
+            let is_first = |(index, link): &(usize, Link)| {
+                !links[..*index].iter().any(|old| (old.to, old.kind) == (link.to, link.kind))
+            };
+            let unique: SmallVec<[_; 4]> = links.iter().copied().enumerate().filter(is_first).collect();
+            unique.into_iter().filter_map(move |(_, link)| {
+                let is_back = |back: &Link| (back.to, back.kind) == (node, link.kind);
+                let one_way = self.edits_at.contains_key(&node) && !self.links(link.to).iter().any(is_back);
+                (one_way || node < link.to).then_some((node, link, one_way))
+            })
+        })
+    }
+
+    fn cost(&self, link: &Link) -> f64 {
+        link.edit.map_or(1.0, |edit| self.edits[edit].cost)
+    }
+
+    /// Faces of one direction lie together, since a search seldom changes its up.
+    fn slot(&self, node: NodeId) -> usize {
+        (node.0 & 7) as usize * (self.known.len() / 6) + node.block()
+    }
+
+    fn forget(&mut self, node: NodeId) {
+        let slot = self.slot(node);
+        if self.known[slot][0] != UNKNOWN {
+            self.known[slot][0] = UNKNOWN;
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, node: NodeId) -> Slots {
+        let links = self.links(node);
+        let mut slots = [EMPTY; 4];
+        if links.len() > slots.len() {
+            slots[0] = CROWDED;
+            self.crowded.insert(node, links.iter().map(|link| link.to).collect());
+        } else {
+            slots.iter_mut().zip(&links).for_each(|(slot, link)| *slot = link.to.0 + FIRST_NODE);
+        }
+        let slot = self.slot(node);
+        self.known[slot] = slots;
+        slots
+    }
+
+    /// Forgets the links that the moves since the last search can have changed.
+    fn catch_up(&mut self) {
+        let scene = self.layout.scene().clone();
+        let mut touched = FxHashSet::default();
+        let mut moved = std::mem::take(&mut self.moved);
+        moved.retain(|part, old| old != self.layout.stance(*part));
+        if moved.is_empty() {
+            return;
+        }
+        let blocks = || moved.keys().flat_map(|part| &scene.parts[*part].blocks);
+        if moved.keys().map(|part| scene.parts[*part].blocks.len()).sum::<usize>() * 64 > scene.blocks.len() {
+            self.known = vec![[UNKNOWN; 4]; self.known.len()];
+            return;
+        }
+        for &index in blocks() {
+            let block = &scene.blocks[index as usize];
+            let part = block.part as PartId;
+            for stance in [&moved[&part], self.layout.stance(part)] {
+                touched.extend(around(column(stance.pose.cell(block.cell))));
+            }
+        }
+        let near = touched.iter().flat_map(|at| self.layout.blocks_in(*at));
+        let near: Vec<usize> = near.chain(blocks().map(|index| *index as usize)).collect();
+        for node in near.into_iter().flat_map(|b| crate::lattice::Dir::ALL.map(|f| NodeId::new(b, f))) {
+            self.forget(node);
+            // A script's link depends on its far end too.
+            for edit in self.edits_at.get(&node).cloned().unwrap_or_default() {
+                self.forget(self.edits[edit].other_end(node));
+            }
+        }
+    }
+}
+
+/// The hexagon of columns within [`REACH`] of one.
+fn around(centre: Column) -> impl Iterator<Item = Column> {
+    (-REACH..=REACH)
+        .flat_map(move |a| ((a - REACH).max(-REACH)..=(a + REACH).min(REACH)).map(move |b| centre + Column::new(a, b)))
+}

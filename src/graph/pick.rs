@@ -1,0 +1,46 @@
+//! What is seen at a place on screen.
+
+use glam::Vec2;
+
+use super::layout::Layout;
+use crate::lattice::{Dir, Triangle, column};
+use crate::scene::{NodeId, Shape};
+
+/// A face of a block's cell that the eye meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub block: usize,
+    /// In the world's directions.
+    pub face: Dir,
+    pub layer: u8,
+    pub depth: i32,
+}
+
+impl Layout {
+    /// The front face at a place on screen. Ornaments and railings let the pointer through.
+    pub fn hit(&self, at: Vec2) -> Option<Hit> {
+        let candidates = Triangle::under(at).aliases().into_iter().filter_map(|alias| {
+            self.stack(column(alias.cell)).iter().find_map(|entry| {
+                let index = entry.block as usize;
+                let block = self.block(index);
+                // A ladder takes the pointer where a wall in its place would.
+                let outline = if block.shape == Shape::Ladder { Shape::Wall } else { block.shape };
+                let seen = crate::scene::Block { shape: outline, ..block }.hides(&alias);
+                let hit = Hit { block: index, face: alias.face, layer: entry.layer, depth: entry.depth };
+                (seen && !self.is_mended(index, alias.face)).then_some(hit)
+            })
+        });
+        candidates.max_by_key(|hit| (hit.layer, hit.depth))
+    }
+
+    /// The node that a hit means to a walker whose up is `up`: a slope has two.
+    pub fn node_hit(&self, hit: &Hit, up: Dir) -> Option<NodeId> {
+        let block = self.block(hit.block);
+        let is_slope = |face: &Dir| block.has_surface(*face) && !block.is_flat(*face);
+        let face = match block.is_flat(hit.face) {
+            true => hit.face,
+            false => [up, block.up].into_iter().find(is_slope)?,
+        };
+        Some(self.node(hit.block, face)).filter(|node| self.exists(*node))
+    }
+}

@@ -1,0 +1,13 @@
+//! A scriptable runtime for puzzles of impossible architecture.
+//!
+//! `docs/architecture.md` describes the modules, each of which imports only those before it there.
+
+pub mod action;
+pub mod fault;
+pub mod graph;
+pub mod lattice;
+pub mod limits;
+pub mod named;
+pub mod pack;
+pub mod scene;
+pub mod sim;

@@ -1,0 +1,50 @@
+//! What a level may ask for. `docs/limits.md` lists the same figures.
+
+use std::time::Duration;
+
+pub const FILE_BYTES: u64 = 64 << 20;
+pub const BLOCKS: usize = 2_000_000;
+/// The largest coordinate, and the largest position of a joint.
+pub const COORDINATE: i32 = 100_000;
+pub const LAYERS: usize = 8;
+/// Of parts, tables, actions and modules inside one another.
+pub const NESTING: usize = 64;
+/// Of each kind: parts, marks, controls, actors, props, timers, links, handlers, rules.
+pub const THINGS: usize = 100_000;
+pub const MODEL_PIECES: usize = 1000;
+/// Pieces of models in all ornaments together, and in all props and actors.
+pub const DRAWN_PIECES: usize = 1_000_000;
+pub const CONTROL_VALUES: usize = 1000;
+pub const NAME_BYTES: usize = 200;
+pub const TEXT_BYTES: usize = 2000;
+pub const EVENTS_PER_TICK: usize = 100_000;
+pub const EVENT_BYTES: usize = 1024;
+/// Steps in all running actions together.
+pub const ACTION_STEPS: usize = 200_000;
+/// All `level.state` tables together, packed.
+pub const STATE_BYTES: usize = 4 << 20;
+pub const PRINT_BYTES_PER_TICK: usize = 1 << 20;
+pub const LUA_BYTES: usize = 384 << 20;
+/// For one load, or one tick.
+pub const LUA_INSTRUCTIONS: i64 = 50_000_000;
+pub const LUA_TIME: Duration = Duration::from_millis(1500);
+/// The longest tween, delay or timer.
+pub const SECONDS: f64 = 86_400.0;
+/// How long to wait for the game to come to rest, in game time.
+pub const REST_SECONDS: u32 = 600;
+pub const UNDO_STEPS: usize = 10_000;
+pub const UNDO_BYTES: usize = 256 << 20;
+pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
+
+/// Refuses a count that is past its limit.
+pub fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit { Err(format!("too many {what}: the limit is {limit}")) } else { Ok(()) }
+}
+
+/// Refuses a name that is empty, huge or unprintable.
+pub fn name(name: &str) -> Result<(), String> {
+    if name.is_empty() || name.chars().any(char::is_control) {
+        return Err("a name cannot be empty or hold control characters".into());
+    }
+    at_most(name.len(), NAME_BYTES, "bytes in a name")
+}

@@ -1,0 +1,28 @@
+//! The repository's own pack, embedded in the binary.
+
+use include_dir::{Dir, include_dir};
+
+static FOLDERS: [(&str, Dir); 3] = [
+    ("scripts/", include_dir!("$CARGO_MANIFEST_DIR/scripts")),
+    ("scenes/", include_dir!("$CARGO_MANIFEST_DIR/scenes")),
+    ("tests/scenarios/", include_dir!("$CARGO_MANIFEST_DIR/tests/scenarios")),
+];
+
+fn split(path: &str) -> Option<(&'static Dir<'static>, &str)> {
+    FOLDERS.iter().find_map(|(prefix, folder)| Some((folder, path.strip_prefix(prefix)?)))
+}
+
+/// The text of a file of the built-in pack.
+pub fn builtin_text(path: &str) -> Option<&'static str> {
+    let (folder, rest) = split(path)?;
+    folder.get_file(rest)?.contents_utf8()
+}
+
+pub(super) fn list(folder: &str) -> Vec<String> {
+    let found = split(folder).and_then(|(top, rest)| match rest {
+        "" => Some(top),
+        _ => top.get_dir(rest),
+    });
+    let files = found.into_iter().flat_map(Dir::files);
+    files.filter_map(|file| Some(file.path().file_name()?.to_str()?.to_owned())).collect()
+}

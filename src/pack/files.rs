@@ -1,0 +1,171 @@
+//! Reading inside a pack, and remembering what was read.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Pack, Source, builtin_text};
+use crate::fault::{self, Fault, Site};
+use crate::limits;
+
+type Found<T> = Result<Option<T>, Fault>;
+
+/// A pack's files as one load saw them. Each is read once, so a clone loads the very same level
+/// whatever has been saved since.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Files {
+    pack: Pack,
+    seen: BTreeMap<String, Found<Arc<Source>>>,
+}
+
+impl Files {
+    pub fn new(pack: Pack) -> Self {
+        Self { pack, seen: BTreeMap::new() }
+    }
+
+    pub fn pack(&self) -> &Pack {
+        &self.pack
+    }
+
+    /// The module that `require(name)` means.
+    pub fn module(&mut self, name: &str) -> Result<Arc<Source>, Fault> {
+        if name.split('.').any(|word| word.is_empty() || word.contains(['/', '\\'])) {
+            let name = fault::shorten(name, 80);
+            return Err(Fault::new(format!(
+                "`{name}` is not a module's name: write folders with dots, as in \"mechanisms.rotator\""
+            )));
+        }
+        let path = format!("scripts/{}.lua", name.replace('.', "/"));
+        self.own_or_builtin(&path)?.ok_or_else(|| {
+            let prefix = name.rfind('.').map_or("", |dot| &name[..=dot]);
+            let known = self.siblings(&path).into_iter().map(|stem| format!("{prefix}{stem}"));
+            Fault::new(fault::unknown("module", name, known))
+        })
+    }
+
+    /// The scene that `scene.load(name)` means.
+    pub fn scene(&mut self, name: &str) -> Result<Arc<Source>, Fault> {
+        let path = format!("scenes/{name}.toml");
+        let found = self.own_or_builtin(&path)?;
+        found.ok_or_else(|| Fault::new(fault::unknown("scene", name, self.siblings(&path))))
+    }
+
+    /// A file that must be in the pack itself.
+    pub fn require(&mut self, path: &str) -> Result<Arc<Source>, Fault> {
+        self.own(path)?.ok_or_else(|| self.fault(path, "there is no such file"))
+    }
+
+    pub fn own(&mut self, path: &str) -> Found<Arc<Source>> {
+        if !self.seen.contains_key(path) {
+            limits::at_most(self.seen.len() + 1, limits::THINGS, "files").map_err(Fault::new)?;
+            self.seen.insert(path.to_owned(), self.read(path));
+        }
+        self.seen[path].clone()
+    }
+
+    /// Reads a file as if it had this text.
+    pub fn substitute(&mut self, disk: &Path, text: &str) {
+        for source in self.seen.values_mut().flatten().flatten() {
+            if source.disk.as_deref() == Some(disk) {
+                let (name, disk) = (source.name.clone(), source.disk.clone());
+                *source = Arc::new(Source { name, text: text.to_owned(), disk, stock: false });
+            }
+        }
+    }
+
+    /// The same files, as they are on disk now.
+    pub fn reread(&self) -> Self {
+        let seen = self.seen.keys().map(|path| (path.clone(), self.read(path))).collect();
+        Self { pack: self.pack.clone(), seen }
+    }
+
+    /// Whether a file that had text in `before` is now empty or gone, as in the middle of a save.
+    pub(super) fn looks_half_saved(&self, before: &Self) -> bool {
+        let has_text = |found: &Found<Arc<Source>>| matches!(found, Ok(Some(s)) if !s.text.is_empty());
+        self.seen.iter().any(|(path, now)| now.is_ok() && !has_text(now) && before.seen.get(path).is_some_and(has_text))
+    }
+
+    /// Every path that was asked for, found or not, and where links among them lead.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        let Some(root) = self.pack.root() else { return Vec::new() };
+        let asked = self.seen.keys().filter(|path| stays_inside(path)).map(|path| root.join(path));
+        let real = self.seen.values().flatten().flatten().filter_map(|source| source.disk.clone());
+        asked.chain(real).collect()
+    }
+
+    fn own_or_builtin(&mut self, path: &str) -> Found<Arc<Source>> {
+        let own = self.own(&self.pack.spell(path))?;
+        Ok(own.or_else(|| builtin(path)))
+    }
+
+    /// The stems of the files that could have been meant in place of a missing one.
+    fn siblings(&self, path: &str) -> Vec<String> {
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        let own = self.pack.spell(folder);
+        let inside = |root: &Path| root.join(&own).canonicalize().is_ok_and(|f| f.starts_with(root));
+        let mut names = Pack::Builtin.list(folder);
+        if self.pack.root().is_some_and(inside) {
+            names.extend(self.pack.list(&own));
+        }
+        let extension = &path[path.rfind('.').unwrap_or(0)..];
+        names.iter().filter_map(|name| Some(name.strip_suffix(extension)?.to_owned())).collect()
+    }
+
+    fn read(&self, path: &str) -> Found<Arc<Source>> {
+        if !stays_inside(path) {
+            return Err(Fault::new(format!("`{path}` leads outside the pack")));
+        }
+        let Some(root) = self.pack.root() else { return Ok(builtin(path)) };
+        let Some((disk, bytes)) = read_inside(root, path).map_err(|why| self.fault(path, &why))? else {
+            return Ok(None);
+        };
+        let source = Source::decode(self.display(path), bytes)?;
+        let stock = builtin(path).is_some_and(|ours| ours.stock && ours.text == source.text);
+        Ok(Some(Arc::new(Source { disk: Some(disk), stock, ..source })))
+    }
+
+    fn fault(&self, path: &str, message: &str) -> Fault {
+        Fault::new(message).at(Site { file: self.display(path), line: 0, text: String::new() })
+    }
+
+    /// A path from the working folder where possible, so that terminals can open it.
+    fn display(&self, path: &str) -> String {
+        let full = self.pack.root().unwrap_or(Path::new("")).join(path);
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+        full.strip_prefix(here).unwrap_or(&full).display().to_string()
+    }
+}
+
+fn stays_inside(path: &str) -> bool {
+    let mut components = Path::new(path).components();
+    !path.contains("//") && components.all(|component| matches!(component, Component::Normal(_)))
+}
+
+fn builtin(path: &str) -> Option<Arc<Source>> {
+    let source = Source::typed(&format!("(built in) {path}"), builtin_text(path)?);
+    Some(Arc::new(Source { stock: path.starts_with("scripts/mechanisms/"), ..source }))
+}
+
+fn read_inside(root: &Path, path: &str) -> Result<Option<(PathBuf, Vec<u8>)>, String> {
+    let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
+    let real = match root.join(path).canonicalize() {
+        Err(error) if absent.contains(&error.kind()) => return Ok(None),
+        other => other.map_err(|error| error.to_string())?,
+    };
+    if !real.starts_with(root) {
+        return Err("this link leads outside the pack".into());
+    }
+    let facts = real.metadata().map_err(|error| error.to_string())?;
+    if !facts.is_file() {
+        return Err("this is not an ordinary file".into());
+    }
+    if facts.len() > limits::FILE_BYTES {
+        return Err(format!("the file is too large: the limit is {} MiB", limits::FILE_BYTES >> 20));
+    }
+    let mut bytes = Vec::with_capacity(facts.len() as usize);
+    std::fs::File::open(&real)
+        .and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    Ok(Some((real, bytes)))
+}

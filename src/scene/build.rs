@@ -1,0 +1,172 @@
+//! Turning what was written into blocks, parts and marks.
+
+use glam::IVec3;
+
+use super::format::{BlockSpec, PartSpec};
+use super::{Block, Flaw, GROUND, Paint, Part, PartId, Role, Scene, SceneSpec, Shape};
+use crate::fault;
+use crate::lattice::{Cell, Dir};
+use crate::limits;
+
+impl Scene {
+    /// Adds to the scene. A block replaces an earlier one of its kind in the same cell and part.
+    pub fn add(&mut self, spec: &SceneSpec) -> Result<(), Flaw> {
+        if let Some(palette) = &spec.palette {
+            self.palette = palette.0.clone();
+        }
+        self.water = spec.water.map(|height| height.0 as f32).or(self.water);
+        for (name, model) in &spec.models {
+            self.add_model(name, model).map_err(|why| Flaw::at(&["models", name], why))?;
+        }
+        self.add_blocks(GROUND, &spec.blocks, &["blocks"])?;
+        for (name, part) in &spec.parts {
+            let id = self.add_part(name, part, spec, 1)?;
+            self.add_blocks(id, &part.blocks, &["parts", name, "blocks"])?;
+        }
+        for (name, mark) in &spec.marks {
+            let flaw = |why| Flaw::at(&["marks", name], format!("mark `{name}`: {why}"));
+            let node = self.node(&mark.0).map_err(flaw)?;
+            let index = self.marks.add(name, node).map_err(flaw)?;
+            self.marked.entry(node).or_insert(index);
+        }
+        Ok(())
+    }
+
+    /// Counts the pieces of a model that is used `times` more times.
+    fn use_model(&mut self, model: usize, times: usize) -> Result<(), String> {
+        self.drawn_pieces += self.models[model].pieces.len() * times;
+        limits::at_most(self.drawn_pieces, limits::DRAWN_PIECES, "pieces of ornaments")
+    }
+
+    /// Adds a part, after its parent, unless the scene has it already.
+    fn add_part(&mut self, name: &str, part: &PartSpec, all: &SceneSpec, depth: usize) -> Result<PartId, Flaw> {
+        let flaw = |key: &str, why: String| Flaw::at(&["parts", name, key], why);
+        let too_deep = || {
+            let limit = limits::NESTING;
+            flaw("parent", format!("part `{name}` is its own ancestor, or nested more than {limit} deep"))
+        };
+        let known = self.parts.position(name);
+        let parent = match part.parent.as_deref() {
+            None => GROUND,
+            Some(_) if depth > limits::NESTING => return Err(too_deep()),
+            Some(parent) => match (self.parts.position(parent), all.parts.get(parent)) {
+                (Some(id), _) => id,
+                (None, Some(spec)) => self.add_part(parent, spec, all, depth + 1)?,
+                (None, None) => {
+                    let names = self.parts.entries().map(|e| e.0).chain(all.parts.keys().map(|k| &**k));
+                    return Err(flaw("parent", fault::unknown("part", parent, names)));
+                }
+            },
+        };
+        if self.lineage(parent).count() >= limits::NESTING {
+            return Err(too_deep());
+        }
+        let (pivot, layer) = (part.pivot.map(|p| p.0), part.layer.map(|l| l.0));
+        let Some(id) = known else {
+            let new = Part { parent, pivot, layer, paint: part.color, blocks: Vec::new() };
+            return self.parts.add(name, new).map_err(|why| flaw("", why));
+        };
+        let old = &self.parts[id];
+        let differences = [
+            ("parent", part.parent.is_some() && parent != old.parent),
+            ("pivot", pivot.is_some() && pivot != old.pivot),
+            ("layer", layer.is_some() && layer != old.layer),
+            ("color", part.color.is_some() && part.color != old.paint),
+        ];
+        match differences.into_iter().find(|(_, differs)| *differs) {
+            Some((key, _)) => Err(flaw(key, format!("part `{name}` was declared with another {key}"))),
+            None => Ok(id),
+        }
+    }
+
+    fn add_blocks(&mut self, part: PartId, specs: &[BlockSpec], path: &[&str]) -> Result<(), Flaw> {
+        for (index, spec) in specs.iter().enumerate() {
+            self.add_box(part, spec).map_err(|why| Flaw::at(path, why).item(index))?;
+        }
+        Ok(())
+    }
+
+    fn add_box(&mut self, part: PartId, spec: &BlockSpec) -> Result<(), String> {
+        let (low, high) = match (spec.at, spec.from, spec.to) {
+            (Some(at), None, None) => (at.0, at.0),
+            (None, Some(from), Some(to)) => (from.0.min(to.0), from.0.max(to.0)),
+            _ => return Err("a block needs either `at`, or both `from` and `to`".into()),
+        };
+        let count = (high - low + IVec3::ONE).as_u64vec3().element_product() as usize;
+        // Overlapping boxes are counted as written, which bounds the work as well as the result.
+        self.written = self.written.saturating_add(count);
+        limits::at_most(self.written, limits::BLOCKS, "blocks")?;
+        let block = self.block(part, spec)?;
+        if let Shape::Ornament(model) = block.shape {
+            self.use_model(model as usize, count)?;
+        }
+        self.blocks.reserve(count);
+        self.by_cell.reserve(count);
+        for y in low.y..=high.y {
+            for z in low.z..=high.z {
+                for x in low.x..=high.x {
+                    self.put(Block { cell: Cell::new(x, y, z), ..block })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn block(&self, part: PartId, spec: &BlockSpec) -> Result<Block, String> {
+        let word = spec.shape.as_deref().unwrap_or("cube");
+        let shape = if spec.shape.is_some() { self.shape(word)? } else { Shape::Cube };
+        let up = spec.up.map_or(Dir::PosY, |up| up.0);
+        let facing = match spec.facing {
+            Some(facing) => facing.0,
+            None if shape == Shape::Cube || matches!(shape, Shape::Ornament(_)) => up.sides()[2],
+            None => return Err(format!("the shape `{word}` needs a `facing`")),
+        };
+        if facing.axis() == up.axis() {
+            return Err(format!("`facing` ({facing}) must be square to `up` ({up})"));
+        }
+        let inherited = self.lineage(part).find_map(|part| self.parts[part].paint);
+        Ok(Block {
+            cell: Cell::ZERO,
+            part: part as u32,
+            shape,
+            up,
+            facing,
+            layer: spec.layer.map(|layer| layer.0),
+            walk: spec.walk.unwrap_or(true),
+            paint: spec.color.or(inherited).unwrap_or(Paint::Role(Role::Stone)),
+        })
+    }
+
+    /// A shape or a model, by name.
+    pub fn shape(&self, word: &str) -> Result<Shape, String> {
+        let lower = word.trim().to_lowercase();
+        let plain = Shape::NAMED.iter().find(|(name, _)| *name == lower).map(|(_, shape)| *shape);
+        let model = || self.models.position(word).or_else(|| self.models.position(&lower));
+        plain.or_else(|| Some(Shape::Ornament(model()? as u32))).ok_or_else(|| {
+            let models = self.models.entries().map(|(name, _)| name);
+            fault::unknown("shape", word, Shape::NAMED.iter().map(|named| named.0).chain(models))
+        })
+    }
+
+    fn put(&mut self, block: Block) -> Result<(), String> {
+        let here = self.by_cell.entry(block.cell).or_default();
+        let replaces = |old: &Block| {
+            let both_solid = old.shape.is_solid() && block.shape.is_solid();
+            let alike = (old.shape, old.facing, old.up) == (block.shape, block.facing, block.up);
+            old.part == block.part && (both_solid || alike)
+        };
+        if let Some(index) = here.iter().map(|i| *i as usize).find(|i| replaces(&self.blocks[*i])) {
+            let mut marked = Dir::ALL.into_iter().filter(|f| !block.has_node(*f));
+            if let Some(mark) = marked.find_map(|f| self.marked.get(&super::NodeId::new(index, f))) {
+                return Err(format!("this block would take away the mark `{}`", self.marks.name(*mark)));
+            }
+            self.blocks[index] = block;
+            return Ok(());
+        }
+        limits::at_most(here.len() + 1, limits::NESTING, "blocks in one cell")?;
+        here.push(self.blocks.len() as u32);
+        self.parts[block.part as usize].blocks.push(self.blocks.len() as u32);
+        self.blocks.push(block);
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! Reading a scene file, and finding the line that a complaint is about.
+
+use std::fmt;
+
+use toml::de::{DeTable, DeValue};
+
+use super::{Scene, SceneSpec};
+use crate::fault::{self, Fault};
+use crate::pack::Source;
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Key(String),
+    /// Counted from 0.
+    Item(usize),
+}
+
+/// What is wrong with a scene, and the way to the value at fault.
+#[derive(Debug)]
+pub struct Flaw {
+    pub path: Vec<Step>,
+    pub message: String,
+}
+
+impl Flaw {
+    pub(super) fn at(keys: &[&str], message: String) -> Self {
+        Self { path: keys.iter().map(|key| Step::Key((*key).to_owned())).collect(), message }
+    }
+
+    pub(super) fn item(mut self, index: usize) -> Self {
+        self.path.push(Step::Item(index));
+        self
+    }
+
+    /// The byte offset of the value at fault, or of the nearest one around it.
+    fn offset(&self, text: &str) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+        let (mut value, mut offset) = (&root, 0);
+        for step in &self.path {
+            let inner = match step {
+                Step::Key(key) => value.get(key.as_str()),
+                Step::Item(index) => value.get(*index),
+            };
+            let Some(inner) = inner else { break };
+            (value, offset) = (inner.get_ref(), inner.span().start);
+        }
+        Some(offset)
+    }
+}
+
+/// Shows the path as Lua would spell it, counting from 1.
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (position, step) in self.path.iter().enumerate() {
+            match step {
+                Step::Key(key) if position == 0 => write!(f, "{key}")?,
+                Step::Key(key) => write!(f, ".{key}")?,
+                Step::Item(index) => write!(f, "[{}]", index + 1)?,
+            }
+        }
+        write!(f, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.message)
+    }
+}
+
+impl Scene {
+    /// Adds the scene in a TOML file.
+    pub fn add_toml(&mut self, source: &Source) -> Result<(), Fault> {
+        let spec: SceneSpec = toml::from_str(&source.text).map_err(|error| {
+            let site = source.site_of(error.span().map_or(0, |span| span.start));
+            Fault::new(fault::reword_serde(error.message())).at(site)
+        })?;
+        self.add(&spec).map_err(|flaw| {
+            let site = source.site_of(flaw.offset(&source.text).unwrap_or(0));
+            Fault::new(flaw.message).at(site)
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! The scene format, and the blocks, parts and marks built from it.
+
+mod block;
+mod build;
+mod format;
+mod locate;
+mod model;
+mod paint;
+mod values;
+
+use std::fmt;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub use block::{Block, Port, Shape};
+pub use format::SceneSpec;
+pub use locate::{Flaw, Step};
+pub use model::{Form, Model, Piece};
+pub use paint::{Paint, Palette, Rgb, Role};
+
+use crate::lattice::{Cell, Dir};
+use crate::named::Named;
+
+/// An index into [`Scene::parts`].
+pub type PartId = usize;
+/// The nameless part that holds the blocks of no other.
+pub const GROUND: PartId = 0;
+
+/// A face of a block, in its part's own directions. It may or may not be walkable now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NodeId(pub u32);
+
+impl NodeId {
+    pub fn new(block: usize, face: Dir) -> Self {
+        Self((block as u32) << 3 | face as u32)
+    }
+
+    pub fn block(self) -> usize {
+        (self.0 >> 3) as usize
+    }
+
+    pub fn face(self) -> Dir {
+        Dir::ALL[(self.0 & 7) as usize]
+    }
+}
+
+/// A node by name, which outlives edits to the scene.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Spot {
+    Mark(String),
+    /// A cell and face as they stand with every joint at 0. Without a part, any part's block.
+    Face {
+        at: Cell,
+        face: Dir,
+        part: Option<String>,
+    },
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Mark(mark) => f.write_str(mark),
+            Self::Face { at, face, part } => {
+                write!(f, "{at}")?;
+                if *face != Dir::PosY {
+                    write!(f, " face {face}")?;
+                }
+                part.iter().filter(|p| !p.is_empty()).try_for_each(|part| write!(f, " of {part}"))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Part {
+    /// Always earlier in the list than the part itself.
+    pub parent: PartId,
+    /// In half cells.
+    pub pivot: Option<IVec3>,
+    /// Without one, the part is in its parent's layer.
+    pub layer: Option<u8>,
+    pub paint: Option<Paint>,
+    pub blocks: Vec<u32>,
+}
+
+/// Everything that is fixed about a level's shape. Adding to it keeps every index valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    pub palette: Palette,
+    pub blocks: Vec<Block>,
+    pub parts: Named<Part>,
+    pub marks: Named<NodeId>,
+    pub models: Named<Model>,
+    /// The height of the water's surface.
+    pub water: Option<f32>,
+    by_cell: FxHashMap<Cell, SmallVec<[u32; 2]>>,
+    /// The first mark of each marked node.
+    marked: FxHashMap<NodeId, usize>,
+    written: usize,
+    drawn_pieces: usize,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            palette: Palette::default(),
+            blocks: Vec::new(),
+            parts: Named::with_nameless("part", Part::default()),
+            marks: Named::new("mark"),
+            models: model::library().clone(),
+            water: None,
+            by_cell: FxHashMap::default(),
+            marked: FxHashMap::default(),
+            written: 0,
+            drawn_pieces: 0,
+        }
+    }
+}
+
+impl Scene {
+    pub fn part_of(&self, node: NodeId) -> PartId {
+        self.blocks[node.block()].part as PartId
+    }
+
+    /// A part, then its parent, and so on, without the ground.
+    pub fn lineage(&self, part: PartId) -> impl Iterator<Item = PartId> {
+        let line = std::iter::successors(Some(part), |part| Some(self.parts[*part].parent));
+        line.take_while(|part| *part != GROUND)
+    }
+
+    /// Whether `part` is `outer` or nested in it.
+    pub fn is_within(&self, part: PartId, outer: PartId) -> bool {
+        self.lineage(part).any(|ancestor| ancestor == outer)
+    }
+
+    /// The blocks in a cell, as they stand with every joint at 0.
+    pub fn blocks_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.by_cell.get(&cell).into_iter().flatten().map(|block| *block as usize)
+    }
+
+    /// The lowest and the highest corner cell of a part's own blocks.
+    pub fn bounds(&self, part: PartId) -> Option<(Cell, Cell)> {
+        let cells = self.parts[part].blocks.iter().map(|block| self.blocks[*block as usize].cell);
+        cells.map(|cell| (cell, cell)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    /// What a part turns about, in half cells: its pivot, or else its middle cell.
+    pub fn pivot(&self, part: PartId) -> IVec3 {
+        let middle = |(low, high): (Cell, Cell)| (low + high).div_euclid(IVec3::splat(2)) * 2;
+        self.parts[part].pivot.or_else(|| self.bounds(part).map(middle)).unwrap_or_default()
+    }
+
+    pub fn mark_of(&self, node: NodeId) -> Option<&str> {
+        self.marked.get(&node).map(|mark| self.marks.name(*mark))
+    }
+
+    pub fn node(&self, spot: &Spot) -> Result<NodeId, String> {
+        let (at, face, part) = match spot {
+            Spot::Mark(mark) => return Ok(self.marks[self.marks.find(mark)?]),
+            Spot::Face { at, face, part } => (*at, *face, part.as_deref()),
+        };
+        let part = part.map(|name| if name.is_empty() { Ok(GROUND) } else { self.parts.find(name) });
+        let part = part.transpose()?;
+        let in_part = |index: &usize| part.is_none_or(|p| self.blocks[*index].part as PartId == p);
+        let blocks: SmallVec<[usize; 2]> = self.blocks_at(at).filter(in_part).collect();
+        let mut walkable = blocks.iter().filter(|index| self.blocks[**index].has_node(face));
+        match (walkable.next(), walkable.next()) {
+            (Some(block), None) => Ok(NodeId::new(*block, face)),
+            (Some(_), Some(_)) => {
+                Err(format!("several parts have a block at {at}; say which with `part` (\"\" is the ground)"))
+            }
+            _ if blocks.is_empty() => Err(format!("there is no block at {at}")),
+            _ => Err(format!("the {face} face of the block at {at} cannot be walked on")),
+        }
+    }
+
+    /// The plainest name for a node.
+    pub fn spot(&self, node: NodeId) -> Spot {
+        if let Some(mark) = self.mark_of(node) {
+            return Spot::Mark(mark.to_owned());
+        }
+        let (at, part) = (self.blocks[node.block()].cell, self.part_of(node));
+        let must_say = part != GROUND || self.blocks_at(at).any(|b| self.blocks[b].part != 0);
+        Spot::Face { at, face: node.face(), part: must_say.then(|| self.parts.name(part).to_owned()) }
+    }
+
+    /// The node here that has the same part, cell and face as one of another scene.
+    pub fn twin(&self, other: &Self, node: NodeId) -> Option<NodeId> {
+        let part = Some(other.parts.name(other.part_of(node)).to_owned());
+        self.node(&Spot::Face { at: other.blocks[node.block()].cell, face: node.face(), part }).ok()
+    }
+}

@@ -1,0 +1,139 @@
+//! What a player can do.
+
+use super::{Choice, Event, Grip, Outcome, Sim};
+use crate::scene::NodeId;
+
+/// A control's value is an index into its list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Walk(NodeId),
+    /// Taps a control, or sends it to a value in one go.
+    Use {
+        control: usize,
+        value: usize,
+    },
+    Grab(usize),
+    /// Steers the held control's actor toward a value.
+    Drag(usize),
+    Release(usize),
+}
+
+/// Why an input did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Over,
+    Cutscene,
+    NoPlayer,
+    NoPath { actor: usize, to: NodeId },
+    Locked(usize),
+    NotDraggable(usize),
+    HandFull(usize),
+    NothingHeld,
+}
+
+impl Sim {
+    /// Why the player cannot operate a control now, if so.
+    pub fn obstacle(&self, control: usize) -> Option<Refusal> {
+        let held = self.state.held.map(Refusal::HandFull);
+        self.silence().or(held).or((!self.state.controls[control].allowed).then_some(Refusal::Locked(control)))
+    }
+
+    fn silence(&self) -> Option<Refusal> {
+        let over = (self.state.outcome != Outcome::Playing).then_some(Refusal::Over);
+        over.or_else(|| self.is_blocked().then_some(Refusal::Cutscene))
+    }
+
+    pub fn apply(&mut self, input: Input) -> Result<(), Refusal> {
+        match input {
+            Input::Walk(to) => {
+                self.silence().map_or(Ok(()), Err)?;
+                self.send(self.world.player.ok_or(Refusal::NoPlayer)?, to)
+            }
+            Input::Use { control, value } => {
+                self.obstacle(control).map_or(Ok(()), Err)?;
+                self.operate(control, value)
+            }
+            Input::Grab(control) => {
+                self.obstacle(control).map_or(Ok(()), Err)?;
+                if self.world.controls[control].grip == Grip::Tap {
+                    return Err(Refusal::NotDraggable(control));
+                }
+                self.state.held = Some(control);
+                self.note(true);
+                Ok(())
+            }
+            Input::Drag(value) => self.steer(self.state.held.ok_or(Refusal::NothingHeld)?, value),
+            Input::Release(value) => {
+                let control = self.state.held.ok_or(Refusal::NothingHeld)?;
+                self.let_go();
+                self.released = Some(control);
+                // With no way there, a dragged actor stays where the hand has brought it.
+                self.operate(control, value).or(Ok(()))
+            }
+        }
+    }
+
+    /// Sets a control whatever its locks say.
+    pub fn operate(&mut self, control: usize, value: usize) -> Result<(), Refusal> {
+        self.steer(control, value)?;
+        let keeps_a_value = !self.world.controls[control].joints().is_empty();
+        if !keeps_a_value || std::mem::replace(&mut self.state.controls[control].value, value) != value {
+            self.raise(Event::Use { control, value });
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, control: usize, value: usize) -> Result<(), Refusal> {
+        let control = &self.world.controls[control];
+        match (&control.grip, &control.values[value]) {
+            (&Grip::Actor(actor), &Choice::Node(to)) => self.send(actor, to),
+            _ => Ok(()),
+        }
+    }
+
+    fn send(&mut self, actor: usize, to: NodeId) -> Result<(), Refusal> {
+        let now = &self.state.actors[actor];
+        let is_there = !now.is_walking() && now.node == to;
+        if is_there || now.goal == Some(to) || self.walk(actor, to) {
+            Ok(())
+        } else {
+            Err(Refusal::NoPath { actor, to })
+        }
+    }
+
+    /// Takes the held control, if any, out of the player's hand.
+    pub fn let_go(&mut self) {
+        let was_held = self.state.held.take().is_some();
+        self.note(was_held);
+    }
+
+    pub fn allow(&mut self, control: usize, allowed: bool) {
+        self.changed |= std::mem::replace(&mut self.state.controls[control].allowed, allowed) != allowed;
+        if !allowed && self.state.held == Some(control) {
+            self.let_go();
+        }
+    }
+
+    /// A refusal in a player's words.
+    pub fn explain(&mut self, refusal: Refusal) -> String {
+        let control = |index| self.world.controls.name(index);
+        match refusal {
+            Refusal::Over if self.state.outcome == Outcome::Won => "the level is won already".into(),
+            Refusal::Over => "the level is lost".into(),
+            Refusal::Cutscene => "a cutscene holds the input".into(),
+            Refusal::NoPlayer => "the level has no player".into(),
+            Refusal::Locked(index) => format!("{} is locked", control(index)),
+            Refusal::NotDraggable(index) => format!("{} is tapped, not dragged", control(index)),
+            Refusal::HandFull(index) => format!("{} is still held", control(index)),
+            Refusal::NothingHeld => "no control is held".into(),
+            Refusal::NoPath { actor, to } => {
+                let reach = self.reach(actor, false);
+                let layout = self.graph().layout();
+                let on_screen = |node| crate::lattice::flatten(layout.face(node).0.cell.as_vec3());
+                let nearest = reach.iter().min_by_key(|node| on_screen(**node).distance(on_screen(to)).to_bits());
+                let (goal, nearest) = (layout.scene().spot(to), layout.scene().spot(*nearest.unwrap_or(&to)));
+                format!("no path to {goal}: the nearest reachable node is {nearest}")
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The state and one tick: inputs in, events out. Nothing here calls Lua.
+
+mod declare;
+mod input;
+mod motion;
+pub mod packed;
+mod stance;
+mod state;
+mod walk;
+mod world;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub use input::{Input, Refusal};
+pub use packed::{Handle, Kind};
+pub use state::{ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, Run, State, Stride};
+pub use world::{Actor, Anchor, CAMERA, Choice, Control, Figure, Follower, Grip, Joint, Timer, World};
+
+use crate::action::{Channel, Signal};
+use crate::graph::Graph;
+use crate::scene::NodeId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Use {
+        control: usize,
+        value: usize,
+    },
+    Leave {
+        actor: usize,
+        node: NodeId,
+    },
+    Enter {
+        actor: usize,
+        node: NodeId,
+    },
+    /// The actor has moved from one node to the next.
+    Step {
+        actor: usize,
+        from: NodeId,
+        to: NodeId,
+    },
+    Arrive(usize),
+    /// The actor's walk has ended short of its goal.
+    Stop(usize),
+    Fall(usize),
+    /// The joint has come to rest.
+    Rest(usize),
+    /// The timer has run out.
+    Done(usize),
+    Signal(Signal),
+}
+
+pub struct Sim {
+    world: World,
+    state: State,
+    /// Made when first needed, since declarations outdate it.
+    graph: Option<Graph>,
+    events: VecDeque<Event>,
+    /// Something that rules can see has changed since they were last asked.
+    changed: bool,
+    /// The graph may no longer match the state.
+    stale: bool,
+    occupancy: walk::Occupancy,
+    /// The control that has just been let go of: its joints are where the hand left them.
+    released: Option<usize>,
+    /// While loading, how many actions have been run.
+    loading: Option<u32>,
+    /// The size of all running actions, if known.
+    action_steps: Option<usize>,
+}
+
+impl Sim {
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// For changes that no link depends on.
+    pub fn edit(&mut self) -> &mut State {
+        self.changed = true;
+        &mut self.state
+    }
+
+    pub fn keep(&mut self, kept: Arc<[u8]>) {
+        self.state.kept = kept;
+    }
+
+    pub fn restore(&mut self, state: State) {
+        self.state = state;
+        self.events.clear();
+        self.occupancy.forget();
+        (self.changed, self.stale, self.released, self.action_steps) = (false, true, None, None);
+    }
+
+    pub fn raise(&mut self, event: Event) {
+        self.changed = true;
+        self.events.push_back(event);
+    }
+
+    pub fn events(&self) -> &VecDeque<Event> {
+        &self.events
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    /// Whether the rules need asking. Asking this clears it.
+    pub fn take_changed(&mut self) -> bool {
+        self.refresh();
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Lets up to [`Self::horizon`] ticks pass.
+    pub fn advance(&mut self, ticks: u32) {
+        self.advance_motion(ticks);
+        self.refresh();
+        self.advance_actors(ticks);
+        for timer in 0..self.state.timers.len() {
+            let Some(left) = self.state.timers[timer] else { continue };
+            self.state.timers[timer] = left.checked_sub(ticks).filter(|left| *left > 0);
+            if self.state.timers[timer].is_none() {
+                self.raise(Event::Done(timer));
+            }
+        }
+    }
+
+    /// Once events and rules have had their say, lets actors fall, or else take their next steps.
+    /// Returns whether anything is left to hear of.
+    pub fn react(&mut self) -> bool {
+        self.released = None;
+        self.refresh();
+        if !self.changed {
+            self.drop_the_unsupported();
+        }
+        if !self.changed {
+            self.launch_actors();
+        }
+        self.changed
+    }
+
+    /// Ticks until something other than smooth motion happens, if anything will.
+    pub fn horizon(&self) -> Option<u32> {
+        let state = &self.state;
+        let runs = state.runs.iter().filter(|run| !run.paused).map(|run| run.action.horizon());
+        let glides = state.follows.iter().filter_map(|follow| Some(follow.glide.as_ref()?.left()));
+        let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|s| s.ticks.saturating_sub(s.elapsed));
+        runs.chain(glides).chain(strides).chain(state.timers.iter().flatten().copied()).min().map(|ticks| ticks.max(1))
+    }
+
+    /// Whether no walk and no finite motion remains. Loops, patrols and timers do not count.
+    pub fn is_at_rest(&self) -> bool {
+        let state = &self.state;
+        let waits_for_the_hand = |actor: &ActorState| actor.stride.is_none() && state.held.is_some();
+        let walks = |(actor, now): (&Actor, &ActorState)| !actor.roams && now.is_walking() && !waits_for_the_hand(now);
+        !self.world.actors.iter().zip(&state.actors).any(walks)
+            && state.follows.iter().all(|follow| follow.glide.is_none())
+            && state.runs.iter().all(|run| run.paused || run.action.is_endless())
+    }
+
+    /// Whether a cutscene holds the player's input.
+    pub fn is_blocked(&self) -> bool {
+        self.state.runs.iter().any(|run| run.blocking && !run.paused)
+    }
+
+    /// Whether a rule is moving a joint.
+    pub fn has_joint_glides(&self) -> bool {
+        let mut glides = self.state.follows.iter().filter_map(|follow| follow.glide.as_ref());
+        glides.any(|glide| matches!(glide.channel, Channel::Joint(_)))
+    }
+
+    pub fn player(&self) -> Option<&ActorState> {
+        self.world.player.map(|player| &self.state.actors[player])
+    }
+
+    /// Ends the game, unless it has ended.
+    pub fn finish(&mut self, outcome: Outcome) {
+        if self.state.outcome != Outcome::Playing {
+            return;
+        }
+        let name = if outcome == Outcome::Won { "won" } else { "lost" };
+        self.state.outcome = outcome;
+        self.let_go();
+        if let Some(player) = self.world.player {
+            self.halt(player);
+        }
+        for (timer, left) in self.world.timers.iter().zip(&mut self.state.timers) {
+            left.take_if(|_| timer.deadline);
+        }
+        self.raise(Event::Signal(Signal { name: name.into(), arguments: Arc::default() }));
+    }
+}

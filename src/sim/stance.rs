@@ -1,0 +1,159 @@
+//! Keeping joints and the graph in step with the state.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::{Event, Joint, Sim};
+use crate::action::{Action, Channel, Ease, Pace, Tween};
+use crate::graph::{Graph, Stance};
+use crate::lattice::Pose;
+use crate::scene::{PartId, Scene};
+
+impl Joint {
+    /// How the joint at a stop moves its part within its parent.
+    pub fn pose(&self, scene: &Scene, position: i32) -> Pose {
+        match self.hinge {
+            true => Pose::turned(self.axis, position, scene.pivot(self.part)),
+            false => Pose::shifted(self.axis.vector() * position),
+        }
+    }
+}
+
+impl Sim {
+    /// The graph as it is now.
+    pub fn graph(&mut self) -> &mut Graph {
+        self.refresh();
+        self.graph.as_mut().expect("refreshing makes the graph")
+    }
+
+    /// The graph as it was when the last tick ended.
+    pub fn settled_graph(&self) -> &Graph {
+        self.graph.as_ref().expect("every tick makes the graph")
+    }
+
+    /// A graph derived from nothing but the state.
+    pub fn derive_graph(&self) -> Graph {
+        let mut graph = Graph::new(Arc::clone(&self.world.scene), self.stances(), self.world.edits.clone());
+        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, *active));
+        graph
+    }
+
+    pub fn set_edit(&mut self, edit: usize, active: bool) {
+        self.note(self.state.edits[edit] != active);
+        self.state.edits[edit] = active;
+    }
+
+    pub fn set_present(&mut self, part: PartId, present: bool) {
+        self.note(self.state.parts[part].absent == present);
+        self.state.parts[part].absent = !present;
+    }
+
+    pub fn set_layer(&mut self, part: PartId, layer: u8) {
+        self.note(self.state.parts[part].layer != Some(layer));
+        self.state.parts[part].layer = Some(layer);
+    }
+
+    /// Notes a change that links depend on.
+    pub(super) fn note(&mut self, differs: bool) {
+        self.stale |= differs;
+        self.changed |= differs;
+    }
+
+    pub(super) fn refresh(&mut self) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
+        self.update_joints();
+        let Some(mut graph) = self.graph.take() else {
+            self.graph = Some(self.derive_graph());
+            return;
+        };
+        self.stances().into_iter().enumerate().for_each(|(part, stance)| graph.place(part, stance));
+        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, *active));
+        self.graph = Some(graph);
+    }
+
+    /// A joint is loose while a hand, a rule or an action has it.
+    fn update_joints(&mut self) {
+        if self.state.joints.is_empty() {
+            return;
+        }
+        let mut driven = vec![false; self.state.joints.len()];
+        let mut mark = |tween: &Tween| {
+            if let Channel::Joint(joint) = tween.channel {
+                driven[joint as usize] = true;
+            }
+        };
+        self.state.follows.iter().filter_map(|follow| follow.glide.as_ref()).for_each(&mut mark);
+        for run in &self.state.runs {
+            run.action.each_current(&mut |step| {
+                if let Action::Tween(tween) = step {
+                    mark(tween);
+                }
+            });
+        }
+        for (joint, _) in self.state.held.iter().flat_map(|control| self.world.controls[*control].joints()) {
+            driven[*joint] = true;
+        }
+        for (index, mut loose) in driven.into_iter().enumerate() {
+            let position = self.state.joints[index].position;
+            if !loose && position.fract() != 0.0 {
+                // Its tween was cancelled between two stops.
+                let to = glam::DVec3::X * position.round();
+                let mut settle = Tween::new(Channel::Joint(index as u32), to, Pace::Seconds(0.2), Ease::default());
+                settle.begin(glam::DVec3::X * position);
+                self.push_run(Action::Tween(settle), None, false);
+                loose = true;
+            }
+            let joint = &mut self.state.joints[index];
+            let was = std::mem::replace(&mut joint.loose, loose);
+            self.changed |= was != loose;
+            if !loose && (was || joint.stood != position as i32) {
+                joint.stood = position as i32;
+                if self.loading.is_none() {
+                    self.raise(Event::Rest(index));
+                }
+                self.changed = true;
+            }
+        }
+    }
+
+    fn stances(&self) -> Vec<Stance> {
+        let scene = &self.world.scene;
+        // First each part within its parent.
+        let mut stances = vec![Stance::STILL; scene.parts.len()];
+        for (joint, now) in self.world.joints.iter().zip(&self.state.joints) {
+            stances[joint.part].pose = joint.pose(scene, now.stood);
+            stances[joint.part].loose = if now.loose { joint.part } else { 0 };
+        }
+        let carriers =
+            || self.world.actors.iter().zip(&self.state.actors).filter_map(|(a, now)| Some((a.carries?, a, now)));
+        for (part, _, now) in carriers() {
+            stances[part].carried = true;
+            stances[part].loose = if now.stride.is_some() { part } else { 0 };
+        }
+        for part in 1..stances.len() {
+            let (outer, own, rules) = (stances[scene.parts[part].parent], stances[part], self.state.parts[part]);
+            stances[part] = Stance {
+                pose: outer.pose.after(&own.pose),
+                layer: rules.layer.or(scene.parts[part].layer).unwrap_or(outer.layer),
+                present: outer.present && !rules.absent,
+                loose: if own.loose == 0 { outer.loose } else { own.loose },
+                carried: own.carried || outer.carried,
+            };
+        }
+        for (part, actor, now) in carriers() {
+            let under = stances[scene.part_of(now.node)];
+            let shift: IVec3 =
+                under.pose.cell(scene.blocks[now.node.block()].cell) - scene.blocks[actor.start.block()].cell;
+            for inner in (part..stances.len()).filter(|inner| scene.is_within(*inner, part)) {
+                stances[inner].pose = Pose::shifted(shift).after(&stances[inner].pose);
+                if stances[inner].loose == 0 {
+                    stances[inner].loose = under.loose;
+                }
+            }
+        }
+        stances
+    }
+}

@@ -1,0 +1,159 @@
+//! Everything that play changes, as plain data.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Handle;
+use crate::action::{Action, Channel, Tween};
+use crate::lattice::Dir;
+use crate::scene::NodeId;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    #[default]
+    Playing,
+    Won,
+    Lost(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct JointState {
+    pub position: f64,
+    /// Where it last stood still.
+    pub stood: i32,
+    pub loose: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ControlState {
+    /// An index into its values. Only a control that drags joints keeps one.
+    pub value: usize,
+    pub allowed: bool,
+}
+
+/// What the rules say of a part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PartState {
+    pub absent: bool,
+    pub layer: Option<u8>,
+}
+
+/// An actor's way along one link.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stride {
+    pub to: NodeId,
+    pub elapsed: u32,
+    pub ticks: u32,
+    pub gait: Gait,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Gait {
+    /// Over an edge, which is at these points of the first node's part and of the second's.
+    Edge {
+        exit: Vec3,
+        entry: Vec3,
+        illusion: bool,
+    },
+    Straight,
+    Jump,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActorState {
+    /// The node that it stands on, or is leaving.
+    pub node: NodeId,
+    /// In the directions of its node's part.
+    pub facing: Dir,
+    pub stride: Option<Stride>,
+    pub goal: Option<NodeId>,
+    /// The nodes to walk, and how many are behind it. A goal without one is yet to be planned.
+    pub route: Option<(Arc<[NodeId]>, usize)>,
+}
+
+impl ActorState {
+    pub fn standing(node: NodeId, facing: Dir) -> Self {
+        Self { node, facing, stride: None, goal: None, route: None }
+    }
+
+    pub fn occupied(&self) -> impl Iterator<Item = NodeId> + use<> {
+        [self.node].into_iter().chain(self.stride.map(|stride| stride.to))
+    }
+
+    pub fn is_walking(&self) -> bool {
+        self.stride.is_some() || self.goal.is_some()
+    }
+
+    pub fn way_ahead(&self) -> &[NodeId] {
+        self.route.as_ref().and_then(|(nodes, behind)| nodes.get(*behind..)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FollowState {
+    /// The rule's last answer.
+    pub answer: Option<DVec3>,
+    pub glide: Option<Tween>,
+}
+
+/// An action that is running.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub action: Action,
+    pub name: Option<Arc<str>>,
+    pub blocking: bool,
+    pub paused: bool,
+    /// For one that began while the level loaded, how many began before it.
+    pub from_load: Option<u32>,
+}
+
+/// One value for each [`crate::action::Property`].
+pub type Look = [DVec3; 5];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub outcome: Outcome,
+    pub controls: Vec<ControlState>,
+    pub held: Option<usize>,
+    pub joints: Vec<JointState>,
+    pub parts: Vec<PartState>,
+    /// Whether each of the script's links and cuts holds.
+    pub edits: Vec<bool>,
+    pub actors: Vec<ActorState>,
+    /// Ticks to go, for those that run.
+    pub timers: Vec<Option<u32>>,
+    pub follows: Vec<FollowState>,
+    pub runs: Vec<Run>,
+    pub looks: Vec<Look>,
+    pub focus: Option<Handle>,
+    pub random: u64,
+    /// The `level.state` tables, packed.
+    pub kept: Arc<[u8]>,
+}
+
+impl State {
+    pub fn value(&self, channel: Channel) -> DVec3 {
+        match channel {
+            Channel::Joint(joint) => DVec3::X * self.joints[joint as usize].position,
+            Channel::Look(figure, property) => self.looks[figure as usize][property as usize],
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_value(&mut self, channel: Channel, value: DVec3) {
+        match channel {
+            Channel::Joint(joint) => self.joints[joint as usize].position = value.x,
+            Channel::Look(figure, property) => self.looks[figure as usize][property as usize] = value,
+        }
+    }
+
+    /// The next number of the SplitMix64 sequence.
+    pub fn next_random(&mut self) -> u64 {
+        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.random ^ (self.random >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+}

@@ -1,0 +1,315 @@
+//! Actors: planning a way, stepping along it, blocking one another and falling.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{ActorState, Event, Gait, Outcome, Sim, Stride, World};
+use crate::action::{Action, Channel, Tween};
+use crate::graph::{Layout, Link, LinkKind};
+use crate::lattice::Dir;
+use crate::scene::NodeId;
+
+/// Who is on each node, made when first needed.
+#[derive(Default)]
+pub(super) struct Occupancy {
+    on: FxHashMap<NodeId, SmallVec<[usize; 2]>>,
+    known: bool,
+}
+
+impl Occupancy {
+    pub fn forget(&mut self) {
+        self.known = false;
+    }
+
+    fn learn(&mut self, actors: &[ActorState]) {
+        if !std::mem::replace(&mut self.known, true) {
+            self.on.clear();
+            for (index, actor) in actors.iter().enumerate() {
+                actor.occupied().for_each(|node| self.on.entry(node).or_default().push(index));
+            }
+        }
+    }
+
+    fn at(&self, node: NodeId) -> &[usize] {
+        self.on.get(&node).map_or(&[], |actors| actors)
+    }
+}
+
+/// Where one actor may set foot.
+struct Passage<'a> {
+    world: &'a World,
+    occupancy: &'a Occupancy,
+    actor: usize,
+    from: NodeId,
+    /// Whether to count on roaming actors getting out of the way.
+    hopeful: bool,
+}
+
+impl Passage<'_> {
+    fn is_open(&self, layout: &Layout, node: NodeId) -> bool {
+        let (actors, me) = (&self.world.actors, &self.world.actors[self.actor]);
+        let blocks =
+            |other: &usize| *other != self.actor && actors[*other].solid && !(self.hopeful && actors[*other].roams);
+        if me.solid && self.occupancy.at(node).iter().any(blocks) {
+            return false;
+        }
+        let Some(load) = me.carries else { return true };
+        let scene = &self.world.scene;
+        let ((here, up), (there, new_up)) = (layout.face(self.from), layout.face(node));
+        let in_the_way = |index: usize| {
+            let block = &scene.blocks[index];
+            block.shape.is_solid() && !scene.is_within(block.part as usize, load)
+        };
+        let mut cells =
+            scene.parts[load].blocks.iter().map(|b| layout.block(*b as usize)).filter(|b| b.shape.is_solid());
+        new_up == up
+            && there.is_flat(up)
+            && !layout.stance(there.part as usize).carried
+            && !cells.any(|block| layout.blocks_at(block.cell + there.cell - here.cell).any(in_the_way))
+    }
+}
+
+impl Sim {
+    pub fn actors_on(&mut self, node: NodeId) -> SmallVec<[usize; 2]> {
+        self.occupancy.learn(&self.state.actors);
+        let mut actors = SmallVec::from_slice(self.occupancy.at(node));
+        actors.sort_unstable();
+        actors
+    }
+
+    fn with_passage<T>(
+        &mut self,
+        actor: usize,
+        hopeful: bool,
+        act: impl FnOnce(&mut crate::graph::Graph, &Passage) -> T,
+    ) -> T {
+        self.refresh();
+        self.occupancy.learn(&self.state.actors);
+        let from = self.state.actors[actor].node;
+        let passage = Passage { world: &self.world, occupancy: &self.occupancy, actor, from, hopeful };
+        act(self.graph.as_mut().expect("refreshing makes the graph"), &passage)
+    }
+
+    /// Where an actor will be when its step ends.
+    pub fn footing(&self, actor: usize) -> NodeId {
+        let now = &self.state.actors[actor];
+        now.stride.map_or(now.node, |stride| stride.to)
+    }
+
+    /// An actor's way round the others, or else through those that roam.
+    pub fn way(&mut self, actor: usize, to: NodeId) -> Option<Vec<NodeId>> {
+        let from = self.footing(actor);
+        let tries = if self.world.actors.iter().any(|other| other.roams) { &[false, true][..] } else { &[false] };
+        tries.iter().find_map(|hopeful| {
+            self.with_passage(actor, *hopeful, |graph, passage| graph.path(from, to, |l, n| passage.is_open(l, n)))
+        })
+    }
+
+    /// The nodes that an actor could walk to, nearest first.
+    pub fn reach(&mut self, actor: usize, hopeful: bool) -> Vec<NodeId> {
+        let from = self.footing(actor);
+        self.with_passage(actor, hopeful, |graph, passage| graph.reachable(from, |l, n| passage.is_open(l, n)))
+    }
+
+    /// Sends an actor to a node, and returns whether there is a way, or may be once parts rest.
+    pub fn walk(&mut self, actor: usize, to: NodeId) -> bool {
+        let way = self.way(actor, to);
+        if way.is_none() && !self.links_are_down() {
+            return false;
+        }
+        let now = &mut self.state.actors[actor];
+        (now.goal, now.route) = (Some(to), way.map(|nodes| (nodes.into(), 0)));
+        self.changed = true;
+        true
+    }
+
+    /// Ends a walk after the step in hand.
+    pub fn halt(&mut self, actor: usize) {
+        let now = &mut self.state.actors[actor];
+        self.changed |= now.goal.take().is_some();
+        now.route = None;
+    }
+
+    /// Moves an actor to a node at once.
+    pub fn place(&mut self, actor: usize, to: NodeId) {
+        self.halt(actor);
+        self.state.actors[actor].stride = None;
+        self.put(actor, to);
+    }
+
+    /// Which way an actor looks, in the world.
+    pub fn facing(&mut self, actor: usize) -> Dir {
+        let (now, part) = (self.state.actors[actor].facing, self.world.scene.part_of(self.state.actors[actor].node));
+        self.graph().layout().stance(part).pose.dir(now)
+    }
+
+    pub fn face(&mut self, actor: usize, dir: Dir) {
+        let node = self.state.actors[actor].node;
+        let part = self.world.scene.part_of(node);
+        let local = self.graph().layout().stance(part).pose.local_dir(dir);
+        self.state.actors[actor].facing = if local.axis() == node.face().axis() { local.sides()[2] } else { local };
+    }
+
+    fn put(&mut self, actor: usize, to: NodeId) {
+        let (facing, from) = (self.facing(actor), self.state.actors[actor].node);
+        self.state.actors[actor].node = to;
+        self.face(actor, facing);
+        self.occupancy.forget();
+        self.changed = true;
+        self.stale |= self.world.actors[actor].carries.is_some();
+        if from != to {
+            self.raise(Event::Leave { actor, node: from });
+            self.raise(Event::Enter { actor, node: to });
+            if self.world.player == Some(actor) && self.world.goals.contains(&to) {
+                self.finish(Outcome::Won);
+            }
+        }
+    }
+
+    /// Whether a part is held, or in a motion that will end.
+    fn links_are_down(&self) -> bool {
+        let moves_a_joint = |step: &Action| matches!(step, Action::Tween(Tween { channel: Channel::Joint(_), .. }));
+        let mut finite = self.state.runs.iter().filter(|run| !run.paused && !run.action.is_endless());
+        let mut actors = self.world.actors.iter().zip(&self.state.actors);
+        self.state.held.is_some()
+            || self.has_joint_glides()
+            || finite.any(|run| run.action.any(&mut |step| moves_a_joint(step)))
+            || actors.any(|(actor, now)| {
+                actor.carries.is_some() && !actor.roams && now.occupied().count() + now.way_ahead().len() > 1
+            })
+    }
+
+    pub(super) fn advance_actors(&mut self, ticks: u32) {
+        for actor in 0..self.state.actors.len() {
+            let now = &mut self.state.actors[actor];
+            let Some(stride) = &mut now.stride else { continue };
+            stride.elapsed += ticks;
+            if let Some(Stride { to, gait, .. }) = now.stride.take_if(|stride| stride.elapsed >= stride.ticks) {
+                let from = now.node;
+                self.put(actor, to);
+                if let Gait::Edge { entry, .. } = gait {
+                    let inward = self.world.scene.blocks[to.block()].footing(to.face()).0 - entry;
+                    let level = inward.reject_from(to.face().vector().as_vec3());
+                    if level.length() > 0.4 {
+                        self.state.actors[actor].facing = Dir::along((level * 4.0).as_ivec3());
+                    }
+                }
+                self.raise(Event::Step { actor, from, to });
+            }
+        }
+    }
+
+    /// The node that exists nearest to a point of the world.
+    pub fn nearest_node(&mut self, point: glam::Vec3, up: Dir) -> Option<NodeId> {
+        let layout = self.graph().layout();
+        let distance = |node: &NodeId| {
+            let (block, face) = layout.face(*node);
+            (face != up, block.footing(face).0.distance_squared(point).to_bits())
+        };
+        layout.nodes().min_by_key(distance)
+    }
+
+    pub(super) fn drop_the_unsupported(&mut self) {
+        for actor in 0..self.state.actors.len() {
+            let (now, start) = (&self.state.actors[actor], self.world.actors[actor].start);
+            let (node, standing) = (now.node, now.stride.is_none());
+            if !standing || self.graph().layout().exists(node) {
+                continue;
+            }
+            let (block, up) = self.graph().layout().face(start);
+            let refuge = match self.graph().layout().exists(start) {
+                true => Some(start),
+                false => self.nearest_node(block.footing(up).0, up),
+            };
+            if let Some(refuge) = refuge {
+                let refuge = self.free_near(actor, refuge);
+                self.place(actor, refuge);
+                self.raise(Event::Fall(actor));
+            }
+        }
+    }
+
+    /// A node itself or, if a solid actor is there, the nearest free one.
+    pub fn free_near(&mut self, actor: usize, node: NodeId) -> NodeId {
+        self.with_passage(actor, false, |graph, passage| {
+            if passage.is_open(graph.layout(), node) {
+                return node;
+            }
+            let around = graph.reachable(node, |_, _| true);
+            around.into_iter().find(|other| passage.is_open(graph.layout(), *other)).unwrap_or(node)
+        })
+    }
+
+    pub(super) fn launch_actors(&mut self) {
+        for actor in 0..self.state.actors.len() {
+            let now = &self.state.actors[actor];
+            if let (None, Some(goal)) = (now.stride, now.goal) {
+                self.launch(actor, goal);
+            }
+        }
+    }
+
+    fn launch(&mut self, actor: usize, goal: NodeId) {
+        let node = self.state.actors[actor].node;
+        if node == goal {
+            self.halt(actor);
+            return self.raise(Event::Arrive(actor));
+        }
+        if self.world.actors[actor].carries.is_some_and(|load| self.crossed_parts().contains(&load)) {
+            return;
+        }
+        let is_open =
+            |sim: &mut Self, next| sim.with_passage(actor, false, |g, passage| passage.is_open(g.layout(), next));
+        let planned = self.state.actors[actor].way_ahead().first().copied();
+        if planned.is_none_or(|next| !is_open(self, next)) {
+            self.state.actors[actor].route = self.way(actor, goal).map(|nodes| (nodes.into(), 0));
+        }
+        let next = self.state.actors[actor].way_ahead().first().copied();
+        let link = next.filter(|next| is_open(self, *next)).and_then(|next| self.graph().link(node, next));
+        match link {
+            Some(link) => self.begin_stride(actor, link),
+            None if planned.is_none() && next.is_none() && self.links_are_down() => {}
+            None => {
+                self.halt(actor);
+                self.raise(Event::Stop(actor));
+            }
+        }
+    }
+
+    fn begin_stride(&mut self, actor: usize, link: Link) {
+        let from = self.state.actors[actor].node;
+        let jumps = link.edit.is_some_and(|edit| self.world.edits[edit].jump);
+        let layout = self.graph().layout();
+        let local =
+            |node, point| layout.stance(layout.scene().part_of(node)).pose.affine().inverse().transform_point3(point);
+        let feet = |node| {
+            let (block, up) = layout.face(node);
+            block.footing(up).0
+        };
+        let (gait, heading, length) = match link.ports {
+            Some((exit, entry)) => {
+                let illusion = link.kind == LinkKind::Illusion;
+                let gait =
+                    Gait::Edge { exit: local(from, exit.point()), entry: local(link.to, entry.point()), illusion };
+                (gait, exit.out, 1)
+            }
+            None => {
+                let way = feet(link.to) - feet(from);
+                let level = way.reject_from(layout.face(from).1.vector().as_vec3());
+                // Long links take as long as the steps that would cover them on screen.
+                let cells = crate::lattice::flatten(way).length() / crate::lattice::flatten(glam::Vec3::X).length();
+                let (gait, length) =
+                    if jumps { (Gait::Jump, 2) } else { (Gait::Straight, (cells.round() as u32).max(1)) };
+                (gait, Dir::along((level * 4.0).as_ivec3()), length)
+            }
+        };
+        self.face(actor, heading);
+        let ticks = self.world.actors[actor].step_ticks.saturating_mul(length);
+        let now = &mut self.state.actors[actor];
+        now.stride = Some(Stride { to: link.to, elapsed: 0, ticks, gait });
+        now.route.iter_mut().for_each(|(_, behind)| *behind += 1);
+        self.occupancy.on.entry(link.to).or_default().push(actor);
+        self.changed = true;
+        self.stale |= self.world.actors[actor].carries.is_some();
+    }
+}

@@ -1,0 +1,159 @@
+//! What a level declares while it loads. Play never changes it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::action::{Channel, Ease, Pace};
+use crate::graph::Edit;
+use crate::lattice::Dir;
+use crate::named::Named;
+use crate::scene::{NodeId, PartId, Scene};
+
+/// The figure whose look is the camera's.
+pub const CAMERA: usize = 0;
+
+/// A part's hinge or rail. It has its part's name.
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub part: PartId,
+    pub axis: Dir,
+    pub hinge: bool,
+    /// Whether it may turn the short way round, since all four quarters are stops.
+    pub wraps: bool,
+}
+
+/// One of a control's values.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    Node(NodeId),
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Node(_) => f.write_str("a node"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Grip {
+    Tap,
+    /// The joint that is dragged, then those that go with it, each with its ratio.
+    Joints(Vec<(usize, f64)>),
+    Actor(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Control {
+    pub values: Vec<Choice>,
+    pub grip: Grip,
+    /// What the pointer finds it by, besides what it drags.
+    pub figures: Vec<usize>,
+    pub parts: Vec<PartId>,
+}
+
+impl Control {
+    pub fn joints(&self) -> &[(usize, f64)] {
+        if let Grip::Joints(joints) = &self.grip { joints } else { &[] }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Actor {
+    pub start: NodeId,
+    pub figure: usize,
+    pub solid: bool,
+    /// Its walks never end, so the game can be at rest during them.
+    pub roams: bool,
+    pub carries: Option<PartId>,
+    pub step_ticks: u32,
+}
+
+/// What a figure's position is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    Part(PartId),
+    /// The feet of a walker on it, with y up.
+    Node(NodeId),
+    Actor(usize),
+    /// Always earlier in the list.
+    Figure(usize),
+}
+
+/// The picture of a prop or an actor.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub model: Option<usize>,
+    pub anchor: Anchor,
+    pub layer: Option<u8>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Timer {
+    /// Running out is never good, so the solver may prefer having more time left.
+    pub deadline: bool,
+}
+
+/// A channel that eases toward a rule's answer.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    pub channel: Channel,
+    pub pace: Pace,
+    pub ease: Ease,
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub title: Option<String>,
+    pub scene: Arc<Scene>,
+    pub joints: Named<Joint>,
+    pub controls: Named<Control>,
+    pub actors: Named<Actor>,
+    pub figures: Named<Figure>,
+    pub timers: Named<Timer>,
+    pub followers: Vec<Follower>,
+    pub follower_of: FxHashMap<Channel, usize>,
+    pub edits: Vec<Edit>,
+    pub player: Option<usize>,
+    pub goals: Vec<NodeId>,
+    pub(super) figure_pieces: usize,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self {
+            title: None,
+            scene: Arc::default(),
+            joints: Named::new("joint"),
+            controls: Named::new("control"),
+            actors: Named::new("actor"),
+            figures: Named::with_nameless("prop", Figure { model: None, anchor: Anchor::Part(0), layer: None }),
+            timers: Named::new("timer"),
+            followers: Vec::new(),
+            follower_of: FxHashMap::default(),
+            edits: Vec::new(),
+            player: None,
+            goals: Vec::new(),
+            figure_pieces: 0,
+        }
+    }
+}
+
+impl World {
+    /// A control's value as a person would say it.
+    pub fn describe(&self, choice: &Choice) -> String {
+        match choice {
+            Choice::Node(node) => self.scene.spot(*node).to_string(),
+            other => other.to_string(),
+        }
+    }
+}

@@ -10,4 +10,5 @@ pub mod limits;
 pub mod named;
 pub mod pack;
 pub mod scene;
+pub mod script;
 pub mod sim;

@@ -15,6 +15,7 @@ pub const MODEL_PIECES: usize = 1000;
 /// Pieces of models in all ornaments together, and in all props and actors.
 pub const DRAWN_PIECES: usize = 1_000_000;
 pub const CONTROL_VALUES: usize = 1000;
+pub const LABELS: usize = 16;
 pub const NAME_BYTES: usize = 200;
 pub const TEXT_BYTES: usize = 2000;
 pub const EVENTS_PER_TICK: usize = 100_000;
@@ -27,7 +28,7 @@ pub const PRINT_BYTES_PER_TICK: usize = 1 << 20;
 pub const LUA_BYTES: usize = 384 << 20;
 /// For one load, or one tick.
 pub const LUA_INSTRUCTIONS: i64 = 50_000_000;
-pub const LUA_TIME: Duration = Duration::from_millis(1500);
+pub const LUA_TIME: Duration = Duration::from_millis(1200);
 /// The longest tween, delay or timer.
 pub const SECONDS: f64 = 86_400.0;
 /// How long to wait for the game to come to rest, in game time.

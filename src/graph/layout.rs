@@ -131,6 +131,12 @@ impl Layout {
         (block, self.stances[block.part as PartId].pose.dir(node.face()))
     }
 
+    /// Where a walker on a node stands in the world.
+    pub fn feet(&self, node: NodeId) -> glam::Vec3 {
+        let (block, up) = self.face(node);
+        block.footing(up).0
+    }
+
     pub fn layer(&self, block: usize) -> u8 {
         let block = &self.scene.blocks[block];
         block.layer.unwrap_or(self.stances[block.part as PartId].layer)

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub use layout::{Layout, Stance};
 pub use pick::Hit;
 
-use crate::lattice::{Column, column};
+use crate::lattice::{Column, Dir, column};
 use crate::scene::{NodeId, PartId, Port, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -180,6 +180,17 @@ impl Graph {
         })
     }
 
+    /// The direction in which a link leaves its node.
+    pub fn heading(&self, from: NodeId, link: &Link) -> Dir {
+        link.ports.map_or_else(
+            || {
+                let way = self.layout.feet(link.to) - self.layout.feet(from);
+                Dir::along((way.reject_from(self.layout.face(from).1.vector().as_vec3()) * 4.0).as_ivec3())
+            },
+            |(exit, _)| exit.out,
+        )
+    }
+
     fn cost(&self, link: &Link) -> f64 {
         link.edit.map_or(1.0, |edit| self.edits[edit].cost)
     }
@@ -234,7 +245,7 @@ impl Graph {
         }
         let near = touched.iter().flat_map(|at| self.layout.blocks_in(*at));
         let near: Vec<usize> = near.chain(blocks().map(|index| *index as usize)).collect();
-        for node in near.into_iter().flat_map(|b| crate::lattice::Dir::ALL.map(|f| NodeId::new(b, f))) {
+        for node in near.into_iter().flat_map(|b| Dir::ALL.map(|f| NodeId::new(b, f))) {
             self.forget(node);
             // A script's link depends on its far end too.
             for edit in self.edits_at.get(&node).cloned().unwrap_or_default() {

@@ -51,6 +51,30 @@ impl Files {
         found.ok_or_else(|| Fault::new(fault::unknown("scene", name, self.siblings(&path))))
     }
 
+    /// The names of the pack's own sounds, each with its path.
+    pub fn sounds(&self) -> Vec<(String, String)> {
+        let folder = self.pack.spell("sounds/");
+        let sound = |file: String| {
+            let (stem, extension) = file.rsplit_once('.')?;
+            let is_sound = ["wav", "ogg"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+            is_sound.then(|| (stem.to_owned(), format!("{folder}{file}")))
+        };
+        self.listing(&folder).into_iter().filter_map(sound).collect()
+    }
+
+    /// The bytes of a file of the pack itself, read afresh.
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Fault> {
+        let found = self.pack.root().filter(|_| stays_inside(path)).map(|root| read_inside(root, path));
+        let found = found.transpose().map_err(|why| self.fault(path, &why))?.flatten();
+        found.map(|(_, bytes)| bytes).ok_or_else(|| self.fault(path, "there is no such file"))
+    }
+
+    /// The files in a folder of the pack, unless a link takes the folder outside.
+    fn listing(&self, folder: &str) -> Vec<String> {
+        let outside = |root: &Path| !root.join(folder).canonicalize().is_ok_and(|real| real.starts_with(root));
+        if self.pack.root().is_some_and(outside) { Vec::new() } else { self.pack.list(folder) }
+    }
+
     /// A file that must be in the pack itself.
     pub fn require(&mut self, path: &str) -> Result<Arc<Source>, Fault> {
         self.own(path)?.ok_or_else(|| self.fault(path, "there is no such file"))
@@ -102,12 +126,8 @@ impl Files {
     /// The stems of the files that could have been meant in place of a missing one.
     fn siblings(&self, path: &str) -> Vec<String> {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let own = self.pack.spell(folder);
-        let inside = |root: &Path| root.join(&own).canonicalize().is_ok_and(|f| f.starts_with(root));
         let mut names = Pack::Builtin.list(folder);
-        if self.pack.root().is_some_and(inside) {
-            names.extend(self.pack.list(&own));
-        }
+        names.extend(self.listing(&self.pack.spell(folder)));
         let extension = &path[path.rfind('.').unwrap_or(0)..];
         names.iter().filter_map(|name| Some(name.strip_suffix(extension)?.to_owned())).collect()
     }

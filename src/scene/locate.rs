@@ -1,6 +1,7 @@
 //! Reading a scene file, and finding the line that a complaint is about.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use toml::de::{DeTable, DeValue};
 
@@ -62,7 +63,25 @@ impl fmt::Display for Flaw {
     }
 }
 
+/// Scenes made of one file alone, by the hash of its text, for as long as a game uses them.
+static COMPILED: Mutex<Vec<(u128, Weak<Scene>)>> = Mutex::new(Vec::new());
+
 impl Scene {
+    /// The scene in a TOML file, shared with every game that has the same text.
+    pub fn compile(source: &Source) -> Result<Arc<Self>, Fault> {
+        let key = xxhash_rust::xxh3::xxh3_128(source.text.as_bytes());
+        let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(scene) = compiled().iter().filter(|known| known.0 == key).find_map(|known| known.1.upgrade()) {
+            return Ok(scene);
+        }
+        let mut scene = Self::default();
+        scene.add_toml(source)?;
+        let (scene, mut compiled) = (Arc::new(scene), compiled());
+        compiled.retain(|known| known.1.strong_count() > 0);
+        compiled.push((key, Arc::downgrade(&scene)));
+        Ok(scene)
+    }
+
     /// Adds the scene in a TOML file.
     pub fn add_toml(&mut self, source: &Source) -> Result<(), Fault> {
         let spec: SceneSpec = toml::from_str(&source.text).map_err(|error| {

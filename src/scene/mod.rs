@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use block::{Block, Port, Shape};
-pub use format::SceneSpec;
+pub use format::{MarkSpec, SceneSpec};
 pub use locate::{Flaw, Step};
 pub use model::{Form, Model, Piece};
 pub use paint::{Paint, Palette, Rgb, Role};

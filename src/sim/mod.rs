@@ -183,7 +183,7 @@ impl Sim {
         if self.state.outcome != Outcome::Playing {
             return;
         }
-        let name = if outcome == Outcome::Won { "won" } else { "lost" };
+        let name = outcome.name();
         self.state.outcome = outcome;
         self.let_go();
         if let Some(player) = self.world.player {

@@ -49,8 +49,10 @@ pub enum Token<'a> {
     Handle(Handle),
     /// A table follows: so many list items, then so many keys, each with its value.
     Table(u32, u32),
-    /// A table met before, or a root, by its number.
+    /// A table met before, by its number.
     Again(u32),
+    /// A table that is restored in place, and whether its content follows.
+    Root(u32, bool),
 }
 
 impl Token<'_> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{Event, Joint, Sim};
+use super::{Event, Joint, JointState, Sim};
 use crate::action::{Action, Channel, Ease, Pace, Tween};
 use crate::graph::{Graph, Stance};
 use crate::lattice::Pose;
@@ -37,6 +37,12 @@ impl Sim {
         let mut graph = Graph::new(Arc::clone(&self.world.scene), self.stances(), self.world.edits.clone());
         self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, *active));
         graph
+    }
+
+    /// A joint as it is now, with whatever a handler has just started.
+    pub fn joint(&mut self, joint: usize) -> JointState {
+        self.refresh();
+        self.state.joints[joint]
     }
 
     pub fn set_edit(&mut self, edit: usize, active: bool) {

@@ -1,13 +1,14 @@
 //! Actors: planning a way, stepping along it, blocking one another and falling.
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{ActorState, Event, Gait, Outcome, Sim, Stride, World};
 use crate::action::{Action, Channel, Tween};
-use crate::graph::{Layout, Link, LinkKind};
-use crate::lattice::Dir;
-use crate::scene::NodeId;
+use crate::graph::{Graph, Layout, Link, LinkKind};
+use crate::lattice::{Dir, flatten};
+use crate::scene::{NodeId, Port};
 
 /// Who is on each node, made when first needed.
 #[derive(Default)]
@@ -77,12 +78,22 @@ impl Sim {
         actors
     }
 
-    fn with_passage<T>(
-        &mut self,
-        actor: usize,
-        hopeful: bool,
-        act: impl FnOnce(&mut crate::graph::Graph, &Passage) -> T,
-    ) -> T {
+    /// The actors that stand on a part or one nested in it, or are stepping on or off it.
+    pub fn riders(&self, part: usize) -> Vec<usize> {
+        let scene = &self.world.scene;
+        let rides =
+            |actor: &usize| self.state.actors[*actor].occupied().any(|node| scene.is_within(scene.part_of(node), part));
+        (0..self.state.actors.len()).filter(rides).collect()
+    }
+
+    /// Whether a node exists and has room for an actor.
+    pub fn is_open_to(&mut self, actor: usize, node: NodeId) -> bool {
+        self.with_passage(actor, false, |graph, passage| {
+            graph.layout().exists(node) && passage.is_open(graph.layout(), node)
+        })
+    }
+
+    fn with_passage<T>(&mut self, actor: usize, hopeful: bool, act: impl FnOnce(&mut Graph, &Passage) -> T) -> T {
         self.refresh();
         self.occupancy.learn(&self.state.actors);
         let from = self.state.actors[actor].node;
@@ -200,7 +211,7 @@ impl Sim {
     }
 
     /// The node that exists nearest to a point of the world.
-    pub fn nearest_node(&mut self, point: glam::Vec3, up: Dir) -> Option<NodeId> {
+    pub fn nearest_node(&mut self, point: Vec3, up: Dir) -> Option<NodeId> {
         let layout = self.graph().layout();
         let distance = |node: &NodeId| {
             let (block, face) = layout.face(*node);
@@ -258,14 +269,12 @@ impl Sim {
         if self.world.actors[actor].carries.is_some_and(|load| self.crossed_parts().contains(&load)) {
             return;
         }
-        let is_open =
-            |sim: &mut Self, next| sim.with_passage(actor, false, |g, passage| passage.is_open(g.layout(), next));
         let planned = self.state.actors[actor].way_ahead().first().copied();
-        if planned.is_none_or(|next| !is_open(self, next)) {
+        if planned.is_none_or(|next| !self.is_open_to(actor, next)) {
             self.state.actors[actor].route = self.way(actor, goal).map(|nodes| (nodes.into(), 0));
         }
         let next = self.state.actors[actor].way_ahead().first().copied();
-        let link = next.filter(|next| is_open(self, *next)).and_then(|next| self.graph().link(node, next));
+        let link = next.filter(|next| self.is_open_to(actor, *next)).and_then(|next| self.graph().link(node, next));
         match link {
             Some(link) => self.begin_stride(actor, link),
             None if planned.is_none() && next.is_none() && self.links_are_down() => {}
@@ -279,28 +288,20 @@ impl Sim {
     fn begin_stride(&mut self, actor: usize, link: Link) {
         let from = self.state.actors[actor].node;
         let jumps = link.edit.is_some_and(|edit| self.world.edits[edit].jump);
+        let heading = self.graph().heading(from, &link);
         let layout = self.graph().layout();
-        let local =
-            |node, point| layout.stance(layout.scene().part_of(node)).pose.affine().inverse().transform_point3(point);
-        let feet = |node| {
-            let (block, up) = layout.face(node);
-            block.footing(up).0
-        };
-        let (gait, heading, length) = match link.ports {
+        let pose = |node| layout.stance(layout.scene().part_of(node)).pose;
+        let local = |node, port: Port| pose(node).affine().inverse().transform_point3(port.point());
+        let (gait, length) = match link.ports {
             Some((exit, entry)) => {
                 let illusion = link.kind == LinkKind::Illusion;
-                let gait =
-                    Gait::Edge { exit: local(from, exit.point()), entry: local(link.to, entry.point()), illusion };
-                (gait, exit.out, 1)
+                (Gait::Edge { exit: local(from, exit), entry: local(link.to, entry), illusion }, 1)
             }
+            None if jumps => (Gait::Jump, 2),
             None => {
-                let way = feet(link.to) - feet(from);
-                let level = way.reject_from(layout.face(from).1.vector().as_vec3());
-                // Long links take as long as the steps that would cover them on screen.
-                let cells = crate::lattice::flatten(way).length() / crate::lattice::flatten(glam::Vec3::X).length();
-                let (gait, length) =
-                    if jumps { (Gait::Jump, 2) } else { (Gait::Straight, (cells.round() as u32).max(1)) };
-                (gait, Dir::along((level * 4.0).as_ivec3()), length)
+                // A long link takes as long as the steps that would cover it on screen.
+                let cells = flatten(layout.feet(link.to) - layout.feet(from)).length() / flatten(Vec3::X).length();
+                (Gait::Straight, (cells.round() as u32).max(1))
             }
         };
         self.face(actor, heading);

@@ -1,0 +1,87 @@
+//! Actors, the player among them.
+
+use super::look::{initial_look, model};
+use super::{Api, Call, node_handle};
+use crate::action;
+use crate::fault::Fault;
+use crate::script::args::{Arg, Options, Read};
+use crate::script::host::Phase::{Handler, Loading, Rule};
+use crate::sim::{Actor, Handle, Kind};
+
+const STEPS_PER_SECOND: f64 = 4.0;
+
+pub(super) fn register(api: &mut Api) -> Read<()> {
+    api.add("level.player", Rule, |call| {
+        let given = call.arg("options");
+        if !given.value.is_nil() {
+            if call.host().phase.get() != Loading {
+                return Err(Fault::new("the player is declared at the top level; without options, this returns it"));
+            }
+            let options = given.options(&["at", "facing", "model", "color", "scale", "speed", "carries"])?;
+            let player = declare(call, "player", &options, "walker")?;
+            call.sim().declare().player = Some(player.index as usize);
+        }
+        Ok(call.sim().world().player.map(|player| Handle::new(Kind::Actor, player)))
+    })?;
+    api.add("level.actor", Loading, |call| {
+        let keys = ["name", "at", "facing", "model", "color", "scale", "speed", "carries", "solid", "roams"];
+        let options = call.arg("options").options(&keys)?;
+        declare(call, &options.get("name").name()?, &options, "companion")
+    })?;
+    api.add("actor:node", Rule, |call| Ok(node_handle(call.sim().state().actors[call.index()].node)))?;
+    api.add("actor:walking", Rule, |call| Ok(call.sim().state().actors[call.index()].is_walking()))?;
+    api.add("actor:facing", Rule, |call| {
+        let facings = &mut call.host().observed.borrow_mut().facings;
+        if let Err(position) = facings.binary_search(&call.index()) {
+            facings.insert(position, call.index());
+        }
+        Ok(call.sim().facing(call.index()).name())
+    })?;
+    api.add("actor:face", Handler, |call| {
+        let direction = call.arg("direction").dir()?;
+        call.sim().face(call.index(), direction);
+        Ok(())
+    })?;
+    api.add("actor:walk", Handler, |call| {
+        let to = call.node("node")?;
+        Ok(call.sim().walk(call.index(), to))
+    })?;
+    api.add("actor:stop", Handler, |call| {
+        call.sim().halt(call.index());
+        Ok(())
+    })?;
+    api.add("actor:place", Handler, |call| {
+        let (to, mut sim) = (call.node("node")?, call.sim());
+        let is_free = sim.is_open_to(call.index(), to);
+        if is_free {
+            sim.place(call.index(), to);
+        }
+        Ok(is_free)
+    })?;
+    api.events("actor:on", &["step", "arrive", "stop", "fall"])
+}
+
+fn declare(call: &Call, name: &str, options: &Options, usual_model: &str) -> Read<Handle> {
+    let mut sim = call.sim();
+    let scene = &sim.world().scene;
+    let start = options.get("at").node(scene)?;
+    let carries = options.get("carries").maybe(|part| part.part(scene))?;
+    let speed = options.get("speed").maybe(|speed| speed.within(0.01, 60.0))?.unwrap_or(STEPS_PER_SECOND);
+    let actor = Actor {
+        start,
+        figure: 0,
+        solid: options.get("solid").flag_or(true)?,
+        roams: options.get("roams").flag_or(false)?,
+        carries,
+        step_ticks: action::ticks(1.0 / speed),
+    };
+    let facing = options.get("facing").maybe(Arg::dir)?.unwrap_or(start.face().sides()[2]);
+    if facing.axis() == start.face().axis() {
+        return Err(Fault::new(format!("`facing` ({facing}) must be square to the node's up ({})", start.face())));
+    }
+    // One that carries a part is seen as that part.
+    let model = model(scene, options)?.or(scene.models.position(usual_model).filter(|_| carries.is_none()));
+    let look = initial_look(scene, options, model)?;
+    let index = sim.add_actor(name, actor, facing, model, look)?;
+    Ok(call.declared(Kind::Actor, index))
+}

@@ -1,0 +1,47 @@
+//! `graph`: links and cuts of the level's own, and queries.
+
+use super::{Api, Call, node_handle};
+use crate::fault::Fault;
+use crate::graph::Edit;
+use crate::scene::NodeId;
+use crate::script::args::Read;
+use crate::script::host::Phase::{Loading, Rule};
+use crate::script::host::Subject;
+use crate::script::raw;
+
+pub(super) fn register(api: &mut Api) -> Read<()> {
+    api.add("graph.link", Loading, |call| edit(call, false, &["when", "one_way", "cost", "travel"]))?;
+    api.add("graph.cut", Loading, |call| edit(call, true, &["when", "one_way"]))?;
+    api.add("graph.path", Rule, |call| {
+        let (from, to) = (call.node("from")?, call.node("to")?);
+        let mut sim = call.sim();
+        let path = sim.graph().path(from, to, |_, _| true).filter(|_| sim.graph().layout().exists(from));
+        path.map(|path| list(call, &[&[from], &path])).transpose()
+    })?;
+    api.add("graph.reachable", Rule, |call| {
+        let from = call.node("from")?;
+        let mut nodes = call.sim().graph().reachable(from, |_, _| true);
+        nodes.truncate(if call.sim().graph().layout().exists(from) { nodes.len() } else { 0 });
+        list(call, &[&nodes])
+    })
+}
+
+fn list(call: &Call, runs: &[&[NodeId]]) -> Read<mlua::Table> {
+    call.shared.budget.charge(0.0)?;
+    let length = runs.iter().map(|run| run.len()).sum();
+    Ok(raw::handle_list(call.lua, length, runs.iter().flat_map(|run| run.iter().copied().map(node_handle)))?)
+}
+
+fn edit(call: &mut Call, cut: bool, keys: &[&str]) -> Read<()> {
+    let (a, b) = (call.node("a")?, call.node("b")?);
+    if a == b {
+        return Err(Fault::new("both ends are the same node"));
+    }
+    let options = call.arg("options").options(keys)?;
+    let cost = options.get("cost").maybe(|cost| cost.within(0.0, 1e9))?.unwrap_or(1.0);
+    let jump =
+        options.get("travel").maybe(|travel| travel.keyword(&[("walk", false), ("jump", true)]))?.unwrap_or(false);
+    let edit = call.sim().add_edit(Edit { a, b, cut, one_way: options.get("one_way").flag_or(false)?, cost, jump })?;
+    options.get("when").maybe(|rule| call.rule(Subject::Edit(edit), rule))?;
+    Ok(())
+}

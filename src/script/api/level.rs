@@ -1,0 +1,161 @@
+//! `level`: the title, the state, events, timers, tweaks and the outcome. Also `math.random`.
+
+use mlua::Value;
+
+use super::{Api, Call};
+use crate::action::{self, Signal};
+use crate::fault::Fault;
+use crate::limits;
+use crate::script::args::{Arg, Read};
+use crate::script::host::Phase::{Handler, Loading, Rule};
+use crate::script::host::Topic;
+use crate::script::tweak::{Setting, Tweak};
+use crate::sim::{Event, Kind, Outcome, Timer};
+
+pub(super) fn register(api: &mut Api) -> Read<()> {
+    api.add("level.title", Loading, |call| {
+        call.sim().declare().title = Some(call.arg("title").text()?);
+        Ok(())
+    })?;
+    api.add("level.goal", Loading, |call| {
+        let node = call.node("node")?;
+        call.sim().declare().goals.push(node);
+        Ok(limits::at_most(call.sim().world().goals.len(), limits::CONTROL_VALUES, "goals")?)
+    })?;
+    api.add("level.state", Loading, state)?;
+    api.add("level.tweak", Loading, tweak)?;
+    api.add("level.on", Loading, |call| {
+        let event = call.arg("event").name()?;
+        call.listen(Topic::Named(event.into()))
+    })?;
+    api.add("level.emit", Handler, |call| {
+        let signal = signal(call)?;
+        call.sim().raise(Event::Signal(signal));
+        Ok(limits::at_most(call.sim().events().len(), limits::EVENTS_PER_TICK, "events in one tick")?)
+    })?;
+    api.add("level.win", Handler, |call| {
+        call.sim().finish(Outcome::Won);
+        Ok(())
+    })?;
+    api.add("level.lose", Handler, |call| {
+        let reason = call.arg("reason").maybe(Arg::text)?.unwrap_or_default();
+        call.sim().finish(Outcome::Lost(reason));
+        Ok(())
+    })?;
+    api.add("level.outcome", Rule, |call| Ok(call.sim().state().outcome.name()))?;
+    api.add("math.random", Handler, random)?;
+    api.add("math.randomseed", Handler, |call| {
+        call.sim().edit().random = call.arg("seed").number()?.to_bits();
+        Ok(())
+    })?;
+    timers(api)
+}
+
+fn timers(api: &mut Api) -> Read<()> {
+    api.add("level.timer", Loading, |call| {
+        let name = call.arg("name").name()?;
+        let deadline = call.arg("options").options(&["deadline"])?.get("deadline").flag_or(false)?;
+        let timer = call.sim().add_timer(&name, Timer { deadline })?;
+        Ok(call.declared(Kind::Timer, timer))
+    })?;
+    api.add("timer:start", Handler, |call| {
+        let ticks = action::ticks(call.arg("seconds").seconds()?).max(1);
+        call.sim().edit().timers[call.index()] = Some(ticks);
+        Ok(())
+    })?;
+    api.add("timer:stop", Handler, |call| {
+        call.sim().edit().timers[call.index()] = None;
+        Ok(())
+    })?;
+    api.add("timer:running", Rule, |call| Ok(call.sim().state().timers[call.index()].is_some()))?;
+    api.add("timer:left", Rule, |call| {
+        let (left, host) = (call.sim().state().timers[call.index()], call.host());
+        if left.is_some() {
+            host.clock_watched.set(host.clock_watched.get() || host.phase.get() == Rule);
+            let clocks = &mut host.observed.borrow_mut().clocks;
+            if !clocks.contains(&call.index()) {
+                clocks.push(call.index());
+            }
+        }
+        Ok(action::seconds(left.unwrap_or(0).into()))
+    })?;
+    api.events("timer:on", &["done"])
+}
+
+/// Reads an event's name and the arguments after it.
+pub(super) fn signal(call: &mut Call) -> Read<Signal> {
+    let name = call.arg("event").name()?.into();
+    let mut kept = call.shared.kept.borrow_mut();
+    let arguments = kept.pack_values(call.lua, "argument", call.args.rest())?;
+    limits::at_most(arguments.len(), limits::EVENT_BYTES, "bytes in an event's arguments")?;
+    Ok(Signal { name, arguments: arguments.into() })
+}
+
+fn state(call: &mut Call) -> Read<mlua::Table> {
+    let (name, defaults) = match call.arg("defaults") {
+        named if named.value.is_string() => (format!("state \"{}\"", named.name()?), call.arg("defaults").table()?),
+        plain => ("state".to_owned(), plain.table()?),
+    };
+    let mut kept = call.shared.kept.borrow_mut();
+    if !call.host().registry.borrow_mut().states.insert(name.clone()) {
+        return Err(Fault::new(format!("the {name} is declared twice; a second one needs a name of its own")));
+    }
+    limits::at_most(kept.root_names.len() + 1, limits::THINGS, "states")?;
+    // A copy, so that two states made from one table of defaults stay apart.
+    let bytes = kept.pack_values(call.lua, &name, call.lua.pack_multi(defaults)?)?.to_vec();
+    let table: mlua::Table = call.lua.unpack_multi(kept.unpack(call.lua, &bytes, &kept.roots, true)?)?;
+    kept.roots.raw_push(&table)?;
+    kept.root_names.push(name);
+    Ok(table)
+}
+
+fn tweak(call: &mut Call) -> Read<Value> {
+    let (name, given) = (call.arg("name").name()?, call.arg("default"));
+    let options = call.arg("options").options(&["min", "max", "step"])?;
+    let default = match given.value {
+        Value::Boolean(on) => Setting::Switch(on),
+        _ => Setting::Number(given.within(-1e12, 1e12).or_else(|_| given.wrong("a number, true or false"))?),
+    };
+    let number = if let Setting::Number(number) = default { number } else { 0.0 };
+    let bound = |key| options.get(key).maybe(|arg| arg.within(-1e12, 1e12));
+    let reach = (2.0 * number.abs()).max(1.0);
+    let min = bound("min")?.unwrap_or(if number < 0.0 { -reach } else { 0.0 });
+    let max = bound("max")?.unwrap_or(reach);
+    let is_whole = |arg: &Arg| !matches!(arg.value, Value::Number(_));
+    let whole = is_whole(&given) && ["min", "max", "step"].iter().all(|key| is_whole(&options.get(key)));
+    let fine = 10_f64.powf((max - min).max(1e-6).log10().round() - 2.0);
+    let step = options.get("step").maybe(|step| step.within(1e-9, 1e12))?.unwrap_or(if whole { 1.0 } else { fine });
+    let place = call.shared.chunks.stack(call.lua).next();
+    let mut tweak = Tweak { name, default, value: default, min, max, step, whole, place };
+    tweak.check(default)?;
+    let set =
+        call.host().overrides.get(&tweak.name).filter(|set| set.default == default && tweak.check(set.value).is_ok());
+    tweak.value = set.map_or(default, |set| set.value);
+    let value = match tweak.value {
+        Setting::Switch(on) => Value::Boolean(on),
+        Setting::Number(number) if whole => Value::Integer(number as i64),
+        Setting::Number(number) => Value::Number(number),
+    };
+    let tweaks = &mut call.host().registry.borrow_mut().tweaks;
+    limits::at_most(tweaks.len() + 1, limits::CONTROL_VALUES, "tweaks")?;
+    if tweaks.iter().any(|other| other.name == tweak.name) {
+        return Err(Fault::new(format!("the tweak `{}` is declared twice", tweak.name)));
+    }
+    tweaks.push(tweak);
+    Ok(value)
+}
+
+fn random(call: &mut Call) -> Read<Value> {
+    let bound = |arg: Arg| arg.maybe(|arg| arg.whole(-(1 << 53), 1 << 53));
+    let bounds = (bound(call.arg("low"))?, bound(call.arg("high"))?);
+    let bits = call.sim().edit().next_random();
+    let (low, high) = match bounds {
+        (None, _) => return Ok(Value::Number((bits >> 11) as f64 / (1_u64 << 53) as f64)),
+        (Some(high), None) => (1, high),
+        (Some(low), Some(high)) => (low, high),
+    };
+    if low > high {
+        return Err(Fault::new("the interval is empty"));
+    }
+    Ok(Value::Integer(low + ((u128::from(bits) * (high - low + 1) as u128) >> 64) as i64))
+}

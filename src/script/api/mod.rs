@@ -1,0 +1,248 @@
+//! The bindings: one file for each namespace and the handles that it gives out.
+
+mod action;
+mod actor;
+mod control;
+mod graph;
+mod level;
+mod look;
+mod output;
+mod scene;
+
+use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use mlua::{IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
+
+pub use control::{choice_value, find_choice};
+pub(super) use look::read_value;
+pub use output::SOUNDS;
+
+use super::args::{Arg, Args, Read};
+use super::budget::Budget;
+use super::chunks::Chunks;
+use super::host::{Callback, Host, Phase, Subject, Topic};
+use super::kept::Kept;
+use super::raw::handle_of;
+use super::sandbox::Sandbox;
+use crate::fault::{self, Fault};
+use crate::limits;
+use crate::scene::NodeId;
+use crate::sim::{CAMERA, Handle, Kind, Sim, World};
+
+/// One call of a binding.
+struct Call<'a> {
+    lua: &'a Lua,
+    shared: &'a Shared,
+    args: Args,
+    /// For a method, the handle that it was called on.
+    this: Handle,
+}
+
+struct Shared {
+    host: Rc<Host>,
+    kept: Rc<RefCell<Kept>>,
+    chunks: Rc<Chunks>,
+    budget: Rc<Budget>,
+}
+
+impl<'a> Call<'a> {
+    fn arg(&mut self, name: &'static str) -> Arg {
+        self.args.next(name)
+    }
+
+    fn host(&self) -> &'a Host {
+        &self.shared.host
+    }
+
+    fn sim(&self) -> RefMut<'a, Sim> {
+        self.shared.host.sim.borrow_mut()
+    }
+
+    fn index(&self) -> usize {
+        self.this.index as usize
+    }
+
+    fn node(&mut self, name: &'static str) -> Read<NodeId> {
+        self.arg(name).node(&self.sim().world().scene)
+    }
+
+    /// Makes the handle of something just declared, and remembers where that was.
+    fn declared(&self, kind: Kind, index: usize) -> Handle {
+        let handle = Handle::new(kind, index);
+        let place = self.shared.chunks.stack(self.lua).next();
+        self.host().registry.borrow_mut().places.extend(place.map(|place| (handle, place)));
+        handle
+    }
+
+    fn callback(&self, function: &Arg) -> Read<usize> {
+        let callback = Callback { function: function.function()?, place: self.shared.chunks.stack(self.lua).next() };
+        let callbacks = &mut self.host().registry.borrow_mut().callbacks;
+        limits::at_most(callbacks.len() + 1, limits::THINGS, "handlers and rules")?;
+        callbacks.push(callback);
+        Ok(callbacks.len() - 1)
+    }
+
+    fn rule(&self, subject: Subject, function: &Arg) -> Read<()> {
+        let callback = self.callback(function)?;
+        self.host().registry.borrow_mut().rules.push((subject, callback));
+        Ok(())
+    }
+
+    fn listen(&mut self, topic: Topic) -> Read<()> {
+        let handler = self.arg("handler");
+        let callback = self.callback(&handler)?;
+        self.host().registry.borrow_mut().handlers.entry(topic).or_default().push(callback);
+        Ok(())
+    }
+}
+
+pub fn node_handle(node: NodeId) -> Handle {
+    Handle { kind: Kind::Node, index: node.0 }
+}
+
+/// The name of the thing behind a handle. A node without a mark is named by its cell.
+pub fn name_of(world: &World, handle: Handle) -> String {
+    let index = handle.index as usize;
+    match handle.kind {
+        Kind::Node => return world.scene.spot(NodeId(handle.index)).to_string(),
+        Kind::Part => world.scene.parts.name(index),
+        Kind::Joint => world.joints.name(index),
+        Kind::Control => world.controls.name(index),
+        Kind::Actor => world.actors.name(index),
+        Kind::Figure if index == CAMERA => "camera",
+        Kind::Figure => world.figures.name(index),
+        Kind::Timer => world.timers.name(index),
+        Kind::Constant => "table",
+    }
+    .to_owned()
+}
+
+struct Api<'a> {
+    lua: &'a Lua,
+    shared: Rc<Shared>,
+    /// The members of each namespace and of each kind of handle.
+    tables: BTreeMap<&'static str, Table>,
+}
+
+impl Api<'_> {
+    /// Registers `namespace.function` or `kind:method`, to be called in `phase` or an earlier one.
+    fn add<R: IntoLuaMulti>(
+        &mut self,
+        path: &'static str,
+        phase: Phase,
+        body: impl Fn(&mut Call) -> Read<R> + 'static,
+    ) -> Read<()> {
+        let (owner, member) = path.split_once(['.', ':']).unwrap_or_default();
+        let kind = Kind::ALL.into_iter().find(|kind| kind.name() == owner);
+        let shared = self.shared.clone();
+        let checked = move |lua: &Lua, arguments| {
+            match shared.host.phase.get() {
+                now if now <= phase => {}
+                _ if phase == Phase::Loading => {
+                    return Err(Fault::new(
+                        "this declares something, so it belongs at the top level, not in a handler or rule",
+                    ));
+                }
+                _ => return Err(Fault::new("a rule only reads; change the game in a handler")),
+            }
+            let mut call =
+                Call { lua, shared: &shared, args: Args(arguments), this: Handle::new(Kind::Figure, CAMERA) };
+            if let Some(kind) = kind {
+                let this = call.arg("self").as_handle().filter(|this| this.kind == kind);
+                call.this = this.ok_or_else(|| format!("call it with a colon, as in {path}(…)"))?;
+            }
+            let result = body(&mut call)?;
+            call.args.finish()?;
+            Ok(result)
+        };
+        let function = self.lua.create_function(move |lua, arguments: MultiValue| {
+            checked(lua, arguments).map_err(|fault| {
+                match fault.sites.is_empty() && !fault.message.starts_with("out of memory") {
+                    true => Fault::new(format!("{path}: {}", fault.message)).into(),
+                    false => fault.into(),
+                }
+            })
+        })?;
+        if !self.tables.contains_key(owner) {
+            self.tables.insert(owner, self.lua.create_table()?);
+        }
+        Ok(self.tables[owner].raw_set(member, function)?)
+    }
+
+    /// Registers `kind:on`, for these events.
+    fn events(&mut self, path: &'static str, events: &'static [&'static str]) -> Read<()> {
+        self.add(path, Phase::Loading, move |call| {
+            let choices: Vec<_> = events.iter().map(|event| (*event, *event)).collect();
+            let event = call.arg("event").keyword(&choices)?;
+            call.listen(Topic::Of(call.this, event))
+        })
+    }
+
+    /// Gives all handles their methods, through the one metatable of light userdata.
+    fn equip_handles(&self) -> mlua::Result<()> {
+        let metatable = self.lua.create_table()?;
+        let tables = self.tables.clone();
+        let index = move |_: &Lua, (this, key): (Value, Value)| {
+            let kind = match handle_of(&this) {
+                Some(Handle { kind: Kind::Figure, index: 0 }) => "camera",
+                handle => handle.map_or("", |handle| handle.kind.name()),
+            };
+            let members = tables.get(kind).ok_or_else(|| mlua::Error::runtime("this is no handle"))?;
+            match members.raw_get(&key)? {
+                Value::Nil => {
+                    let known = members.pairs::<String, Value>().flatten().map(|(name, _)| name);
+                    let key = key.as_string().map_or_else(|| super::args::mention(&key), |key| key.to_string_lossy());
+                    Err(Fault::new(format!("{kind}: {}", fault::unknown("method", &key, known))).into())
+                }
+                member => Ok::<Value, mlua::Error>(member),
+            }
+        };
+        metatable.set("__index", self.lua.create_function(index)?)?;
+        let refuse = |_: &Lua, (): ()| {
+            Err::<(), _>(mlua::Error::runtime("a handle has no fields to set; keep data in `level.state`"))
+        };
+        metatable.set("__newindex", self.lua.create_function(refuse)?)?;
+        let host = self.shared.host.clone();
+        let describe =
+            move |_: &Lua, this: Value| Ok(handle_of(&this).map(|handle| name_of(host.sim.borrow().world(), handle)));
+        metatable.set("__tostring", self.lua.create_function(describe)?)?;
+        metatable.set("__metatable", false)?;
+        self.lua.set_type_metatable::<LightUserData>(Some(metatable));
+        Ok(())
+    }
+}
+
+/// Registers every binding, and returns their names.
+pub(super) fn register(
+    sandbox: &Sandbox,
+    host: &Rc<Host>,
+    kept: &Rc<RefCell<Kept>>,
+) -> Read<BTreeMap<&'static str, Table>> {
+    let shared = Shared {
+        host: host.clone(),
+        kept: kept.clone(),
+        chunks: sandbox.chunks.clone(),
+        budget: sandbox.budget.clone(),
+    };
+    let tables = BTreeMap::from([("math", sandbox.prelude.get("math")?)]);
+    let mut api = Api { lua: &sandbox.lua, shared: Rc::new(shared), tables };
+    let modules = [level::register, scene::register, graph::register, control::register, actor::register];
+    for register in modules.into_iter().chain([action::register, look::register, output::register]) {
+        register(&mut api)?;
+    }
+    for path in ["node:name", "part:name", "joint:name", "control:name", "actor:name", "prop:name", "timer:name"] {
+        api.add(path, Phase::Rule, |call| Ok(name_of(call.sim().world(), call.this)))?;
+    }
+    let kind_of =
+        sandbox.lua.create_function(|_, value: Value| Ok(handle_of(&value).map(|handle| handle.kind.name())))?;
+    let options = sandbox.lua.load(include_str!("options.lua")).set_name("=(prelude)");
+    api.tables["level"].raw_set("options", options.call::<Value>((&sandbox.native, kind_of))?)?;
+    api.equip_handles()?;
+    for namespace in ["level", "scene", "graph", "action", "ui", "sound"] {
+        sandbox.publish(namespace, api.tables[namespace].clone())?;
+    }
+    sandbox.provide("camera", Handle::new(Kind::Figure, CAMERA))?;
+    Ok(api.tables)
+}

@@ -1,0 +1,35 @@
+-- `level.options`: checks a mechanism's options, and blames the line that gave them.
+local native, kind_of = ...
+
+local function fits(value, wanted)
+  local kind = kind_of(value) or type(value)
+  for word in wanted:gmatch("%a+") do
+    if word == kind or word == "any" then return true end
+    -- These can be given by name too.
+    if (word == "part" or word == "node") and kind == "string" or word == "node" and kind == "table" then return true end
+  end
+  return false
+end
+
+return function(name, given, types)
+  if type(name) ~= "string" or type(types) ~= "table" then
+    error("level.options: expected a mechanism's name, its options, and a table of their types", 2)
+  end
+  local function refuse(why) error(name .. ": " .. why, 4) end
+  if type(given) ~= "table" then refuse("expected a table of options, as in " .. name .. " { … }") end
+  local known = native.sorted_keys(types)
+  for _, key in ipairs((native.sorted_keys(given))) do
+    if type(key) ~= "string" then refuse("options need names, as in { " .. tostring(known[1]) .. " = … }") end
+    if types[key] == nil then refuse(native.unknown("option", key, known)) end
+  end
+  for _, key in ipairs(known) do
+    local value, wanted = given[key], types[key]
+    if type(wanted) ~= "string" then error("level.options: each type is a string, such as \"number?\"", 2) end
+    if value == nil and wanted:sub(-1) ~= "?" then refuse("the option `" .. tostring(key) .. "` is missing") end
+    if value ~= nil and not fits(value, wanted) then
+      local expected = wanted:gsub("%?", ""):gsub("|", " or ")
+      refuse(("`%s` must be of type %s, not %s"):format(key, expected, kind_of(value) or type(value)))
+    end
+  end
+  return given
+end

@@ -1,0 +1,103 @@
+-- Lists the variables and tables that a level made while loading, and puts back any that change.
+local native, roots, watched = ...
+local upvalue, set_upvalue, metatable_of = native.upvalue, native.set_upvalue, native.metatable_of
+
+local names, copies, locals = {}, {}, {}
+
+local function member(name, key)
+  if #name > 100 then return name end
+  if type(key) ~= "string" then return name .. "[" .. (type(key) == "table" and "table" or tostring(key)) .. "]" end
+  return name == "" and key or name .. "." .. key
+end
+
+-- Visits a table's entries, in order as far as its keys have one.
+local function each(t, visit)
+  local keys, others = native.sorted_keys(t)
+  for _, key in ipairs(keys) do visit(key, rawget(t, key)) end
+  for key, value in next, others and t or {} do
+    if type(key) == "table" or type(key) == "function" then visit(key, value) end
+  end
+end
+
+-- The name of every table that is in a state.
+local function kept_tables(root_names)
+  local kept, queue = {}, table.move(roots, 1, #root_names, 1, {})
+  for index, root in ipairs(queue) do kept[root] = root_names[index] end
+  for _, t in ipairs(queue) do
+    each(t, function(key, value)
+      if type(value) == "table" and not kept[value] then
+        kept[value], queue[#queue + 1] = member(kept[t], key), value
+      end
+    end)
+  end
+  return kept
+end
+
+-- Walks everything that the callbacks can reach. A table in a state that they hold directly
+-- becomes a root, so that it is restored in place.
+local function survey(root_names, globals, modules, callbacks)
+  local kept, seen = kept_tables(root_names), {}
+  for _, root in ipairs(roots) do seen[root] = true end
+  local function reach(value, name)
+    if seen[value] or type(value) ~= "table" and not native.is_script(value) then return end
+    seen[value] = true
+    if kept[value] then
+      roots[#roots + 1], root_names[#root_names + 1] = value, kept[value]
+    else
+      watched[#watched + 1], names[#names + 1] = value, name
+    end
+  end
+  reach(globals, "")
+  for _, callback in ipairs(callbacks) do reach(callback, "") end
+  reach(modules, "(modules)")
+  for index, object in ipairs(watched) do
+    local copy = {}
+    if type(object) == "function" then
+      for slot = 1, 255 do
+        local name, value = upvalue(object, slot)
+        if not name then break end
+        copy[slot], locals[name] = { name, value }, locals[name] or { value }
+        reach(value, name)
+      end
+    else
+      if rawget(object, "__mode") ~= nil then error("levels cannot use __mode, which `" .. names[index] .. "` has", 0) end
+      each(object, function(key, value)
+        copy[key] = value
+        if type(key) == "table" then reach(key, member(names[index], key)) end
+        if type(value) == "table" or type(value) == "function" then reach(value, member(names[index], key)) end
+      end)
+      local metatable = metatable_of(object)
+      if metatable and rawget(metatable, "__metatable") ~= false then reach(metatable, names[index] .. "'s metatable") end
+      copy = { copy, metatable }
+    end
+    copies[index] = copy
+  end
+  return root_names, names
+end
+
+local function differs(a, b)
+  return math.type(a) ~= math.type(b) or not rawequal(a, b) and (a == a or b == b)
+end
+
+-- Puts an object back as it was, and names something in it that had changed.
+local function repair(index)
+  local object, copy, changed = watched[index], copies[index], nil
+  if type(object) == "function" then
+    for slot, original in ipairs(copy) do
+      if differs(select(2, upvalue(object, slot)), original[2]) then changed = changed or original[1] end
+      set_upvalue(object, slot, original[2])
+    end
+    return changed
+  end
+  local function restore(key)
+    if differs(rawget(object, key), copy[1][key]) then changed = changed or member(names[index], key) end
+    rawset(object, key, copy[1][key])
+  end
+  each(object, restore)
+  each(copy[1], restore)
+  if not rawequal(metatable_of(object), copy[2]) then changed = changed or names[index] .. "'s metatable" end
+  native.set_metatable(object, copy[2])
+  return changed
+end
+
+return { survey = survey, repair = repair, locals = locals }

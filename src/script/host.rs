@@ -1,0 +1,121 @@
+//! What the bindings share: the simulation, and all that the level has registered.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::Function;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::chunks::Place;
+use super::sandbox::Services;
+use super::tweak::{Override, Tweak};
+use crate::fault::Fault;
+use crate::limits;
+use crate::pack::{Files, Source};
+use crate::sim::{Handle, Sim};
+
+/// What a script may do just now. Each phase allows all that the later ones do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    Loading,
+    Handler,
+    Rule,
+}
+
+/// Something for the player to see or hear, which is no part of the state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cue {
+    Print(String),
+    Say { text: String, seconds: f64 },
+    Sound { name: String, pitch: f64, volume: f64 },
+}
+
+#[derive(Clone)]
+pub(super) struct Callback {
+    pub function: Function,
+    /// Where it was registered, for errors that have no better line.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Topic {
+    Of(Handle, &'static str),
+    Named(Arc<str>),
+}
+
+/// What a rule decides. Rules are asked in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Allow(usize),
+    Present(usize),
+    Layer(usize),
+    Edit(usize),
+    Follow(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Registry {
+    pub callbacks: Vec<Callback>,
+    /// These three hold positions in `callbacks`.
+    pub handlers: FxHashMap<Topic, Vec<usize>>,
+    pub rules: Vec<(Subject, usize)>,
+    pub labels: Vec<usize>,
+    pub tweaks: Vec<Tweak>,
+    pub states: FxHashSet<String>,
+    /// Where things were declared, for what `check` says of them.
+    pub places: FxHashMap<Handle, Place>,
+    pub scenes: Vec<Arc<Source>>,
+    /// Whether a script has added to the scene.
+    pub scripted_scene: bool,
+}
+
+/// What scripts have read that the solver would otherwise leave out of its key.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observed {
+    /// The actors whose facing was read.
+    pub facings: Vec<usize>,
+    /// The timers whose time left a rule or a handler has read.
+    pub clocks: Vec<usize>,
+}
+
+pub(super) struct Host {
+    pub sim: RefCell<Sim>,
+    pub files: RefCell<Files>,
+    pub registry: RefCell<Registry>,
+    pub phase: Cell<Phase>,
+    pub overrides: BTreeMap<String, Override>,
+    pub observed: RefCell<Observed>,
+    /// Whether a rule has read a running timer, so that the next tick must ask again.
+    pub clock_watched: Cell<bool>,
+    pub cues: RefCell<Vec<Cue>>,
+    /// The size of the cues of this tick.
+    pub cue_bytes: Cell<usize>,
+}
+
+impl Host {
+    pub fn cue(&self, cue: Cue) -> Result<(), String> {
+        let (Cue::Print(text) | Cue::Say { text, .. } | Cue::Sound { name: text, .. }) = &cue;
+        self.cue_bytes.set(self.cue_bytes.get() + text.len() + 16);
+        limits::at_most(
+            self.cue_bytes.get(),
+            limits::PRINT_BYTES_PER_TICK,
+            "bytes of prints, captions and sounds in a tick",
+        )?;
+        self.cues.borrow_mut().push(cue);
+        Ok(())
+    }
+}
+
+impl Services for Host {
+    fn module(&self, name: &str) -> Result<Arc<Source>, Fault> {
+        if self.phase.get() != Phase::Loading {
+            return Err(Fault::new("require: modules load with the level; move this line to the top of the file"));
+        }
+        self.files.borrow_mut().module(name)
+    }
+
+    fn print(&self, line: String) -> Result<(), String> {
+        self.cue(Cue::Print(line))
+    }
+}

@@ -1,0 +1,63 @@
+-- Brings what play did to an older version's state into this version's. A default that the edit
+-- changed takes effect; all else keeps what play gave it.
+local roots, twins, old_defaults, old_played = ...
+
+-- The new root of each old one, and the tables that are merged or adopted already.
+local default_twin, adopted = {}, {}
+for old, new in ipairs(twins) do
+  if new and old_defaults[old] and old_played[old] then
+    default_twin[old_defaults[old]], adopted[old_played[old]] = roots[new], roots[new]
+  end
+end
+
+local function is_kept(value)
+  return type(value) == "table" and getmetatable(value) == false
+end
+
+local function same(live, default)
+  if default_twin[default] or not is_kept(live) or not is_kept(default) then
+    return rawequal(live, default_twin[default] or default)
+  end
+  for key, value in next, live do
+    if not same(value, default[key]) then return false end
+  end
+  for key in next, default do
+    if live[key] == nil then return false end
+  end
+  return true
+end
+
+local function adopt(value)
+  if is_kept(value) and not adopted[value] then
+    adopted[value] = value
+    for key, inner in next, value do value[key] = adopt(inner) end
+  end
+  return adopted[value] or value
+end
+
+local function merge(live, default, played)
+  -- Half of an old list and half of a new one would be neither.
+  if live[1] ~= nil or default[1] ~= nil then
+    local is_unchanged = #live == #default
+    for index, item in ipairs(live) do
+      is_unchanged = is_unchanged and (is_kept(item) or same(item, default[index]))
+    end
+    if not is_unchanged then return end
+  end
+  local keys = {}
+  for key in next, default do keys[key] = true end
+  for key in next, played do keys[key] = true end
+  for key in next, keys do
+    local new, old, now = live[key], default[key], played[key]
+    if is_kept(new) and is_kept(old) and is_kept(now) and not default_twin[old] and not adopted[now] then
+      adopted[now] = new
+      merge(new, old, now)
+    elseif same(new, old) then
+      live[key] = adopt(now)
+    end
+  end
+end
+
+for old, new in ipairs(twins) do
+  if new and old_defaults[old] and old_played[old] then merge(roots[new], old_defaults[old], old_played[old]) end
+end

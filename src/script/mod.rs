@@ -1,0 +1,197 @@
+//! The levels' Lua: a sandbox, the bindings, and the state that it keeps.
+
+mod api;
+pub mod args;
+mod budget;
+mod chunks;
+mod dispatch;
+mod guard;
+mod host;
+mod kept;
+mod patterns;
+mod raw;
+mod sandbox;
+mod tweak;
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Function, Table, Value};
+
+pub use api::{SOUNDS, choice_value, find_choice, name_of, node_handle};
+pub use chunks::Place;
+pub use dispatch::topic_words;
+pub use host::{Cue, Observed};
+pub use sandbox::{Sandbox, Services};
+pub use tweak::{Override, Setting, Tweak};
+
+use crate::fault::{Fault, Site};
+use crate::limits;
+use crate::pack::{Files, Source};
+use crate::sim::{Handle, Kind, Sim};
+use guard::Guard;
+use host::{Host, Phase};
+use kept::Kept;
+
+/// A level that has loaded: its Lua state, and the simulation that its bindings act on.
+pub struct Script {
+    sandbox: Sandbox,
+    host: Rc<Host>,
+    kept: Rc<RefCell<Kept>>,
+    guard: Guard,
+    source: Arc<Source>,
+    /// What the kept tables in Lua hold, unless Lua may have changed them since.
+    unpacked: Option<Arc<[u8]>>,
+    /// Whether a handler has run since the tables were packed.
+    handled: bool,
+    /// Whether any Lua has run in this tick.
+    entered: bool,
+    /// Callbacks that ran away, and would only do so again.
+    silenced: Vec<usize>,
+    console: Option<(Table, Function)>,
+    members: BTreeMap<&'static str, Table>,
+}
+
+impl Script {
+    /// Runs a level's file. `files` comes back with all that was read, also after a failure.
+    pub fn load(files: &mut Files, path: &str, overrides: &BTreeMap<String, Override>) -> Result<Self, Fault> {
+        let source = files.require(path)?;
+        let host = Rc::new(Host {
+            sim: RefCell::default(),
+            files: RefCell::new(files.clone()),
+            registry: RefCell::default(),
+            phase: Cell::new(Phase::Loading),
+            overrides: overrides.clone(),
+            observed: RefCell::default(),
+            clock_watched: Cell::new(false),
+            cues: RefCell::default(),
+            cue_bytes: Cell::new(0),
+        });
+        let script = Self::run_level(&host, &source);
+        files.clone_from(&host.files.borrow());
+        script.map_err(|fault| fault.or_at(&source.site(0)))
+    }
+
+    fn run_level(host: &Rc<Host>, source: &Arc<Source>) -> Result<Self, Fault> {
+        let sandbox = Sandbox::new(host.clone())?;
+        let kept = Rc::new(RefCell::new(Kept::new(&sandbox.lua)?));
+        let members = api::register(&sandbox, host, &kept)?;
+        sandbox.arm(limits::LUA_INSTRUCTIONS, limits::LUA_TIME);
+        sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ())?;
+        sandbox.budget.disarm(&sandbox.lua);
+        host.registry.borrow_mut().rules.sort();
+        let callbacks = host.registry.borrow().callbacks.iter().map(|callback| callback.function.clone()).collect();
+        let guard = Guard::new(&sandbox, &mut kept.borrow_mut(), callbacks)?;
+        let (host, source) = (host.clone(), source.clone());
+        let (unpacked, console, silenced) = (None, None, Vec::new());
+        let mut script = Self {
+            sandbox,
+            host,
+            kept,
+            guard,
+            source,
+            unpacked,
+            handled: true,
+            entered: false,
+            silenced,
+            console,
+            members,
+        };
+        script.keep()?;
+        Ok(script)
+    }
+
+    pub fn sim(&self) -> Ref<'_, Sim> {
+        self.host.sim.borrow()
+    }
+
+    pub fn sim_mut(&self) -> RefMut<'_, Sim> {
+        self.host.sim.borrow_mut()
+    }
+
+    pub fn tweaks(&self) -> Ref<'_, [Tweak]> {
+        Ref::map(self.host.registry.borrow(), |registry| &registry.tweaks[..])
+    }
+
+    /// The scene files, in the order of loading.
+    pub fn scenes(&self) -> Vec<Arc<Source>> {
+        self.host.registry.borrow().scenes.clone()
+    }
+
+    pub fn observed(&self) -> RefMut<'_, Observed> {
+        self.host.observed.borrow_mut()
+    }
+
+    pub fn cues(&self) -> RefMut<'_, Vec<Cue>> {
+        self.host.cues.borrow_mut()
+    }
+
+    /// Where something was declared, or else the level's file.
+    pub fn site(&self, handle: Option<Handle>) -> Site {
+        let registry = self.host.registry.borrow();
+        handle.and_then(|handle| registry.places.get(&handle)).map_or_else(|| self.source.site(0), Place::site)
+    }
+
+    /// Every binding, as `owner.member`.
+    pub fn binding_names(&self) -> Vec<String> {
+        let members = |(owner, table): (&&str, &Table)| {
+            let names: Vec<_> =
+                table.pairs::<String, Value>().flatten().map(|(name, _)| format!("{owner}.{name}")).collect();
+            names
+        };
+        self.members.iter().filter(|(owner, _)| **owner != "math").flat_map(members).collect()
+    }
+
+    /// The names of the tables that are restored in place, and of those that never change.
+    pub fn table_names(&self) -> (Vec<String>, Vec<String>) {
+        (self.kept.borrow().root_names.clone(), self.guard.names.clone())
+    }
+
+    /// Merges an older version's kept tables into those of the current state, whose handles they
+    /// must use. `twins` has the new position of each old root.
+    pub fn merge_kept(&mut self, twins: &[Option<usize>], defaults: &[u8], played: &[u8]) -> Result<(), Fault> {
+        self.sync()?;
+        let (lua, kept) = (&self.sandbox.lua, self.kept.borrow());
+        let old = [lua.create_table()?, lua.create_table()?];
+        for (roots, bytes) in old.iter().zip([defaults, played]) {
+            kept.unpack(lua, bytes, roots, false)?;
+        }
+        let twins: Vec<_> =
+            twins.iter().map(|twin| twin.map_or(Value::Boolean(false), |i| Value::Integer(i as i64 + 1))).collect();
+        (self.unpacked, self.handled) = (None, true);
+        lua.load(include_str!("merge.lua")).set_name("=(merge)").call::<()>((&kept.roots, twins, &old[0], &old[1]))?;
+        drop(kept);
+        self.keep()
+    }
+
+    /// Runs a line from the console as if it were a handler, and prints its values.
+    pub fn eval(&mut self, code: &str) -> Result<(), Fault> {
+        let lua = &self.sandbox.lua;
+        if self.console.is_none() {
+            let host = self.host.clone();
+            let find = lua.create_function(move |_, name: String| {
+                let sim = host.sim.borrow();
+                let world = sim.world();
+                let found = [
+                    (Kind::Control, world.controls.position(&name)),
+                    (Kind::Actor, world.actors.position(&name)),
+                    (Kind::Figure, world.figures.position(&name)),
+                    (Kind::Timer, world.timers.position(&name)),
+                ];
+                Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
+            })?;
+            let (globals, chunk) =
+                (&self.sandbox.globals, lua.load(include_str!("console.lua")).set_name("=(console)"));
+            self.console =
+                Some(chunk.call((self.guard.locals()?, find, globals, globals.get::<Function>("tostring")?))?);
+        }
+        let Some((environment, run)) = self.console.clone() else { return Ok(()) };
+        let compile = |text: &str| self.sandbox.compile(&Arc::new(Source::typed("console", text)), &environment);
+        let chunk = compile(&format!("return {code}")).or_else(|_| compile(code))?;
+        self.enter(Phase::Handler)?;
+        self.sim_mut().edit();
+        self.sandbox.call(&run, chunk).map(drop)
+    }
+}

@@ -1,0 +1,148 @@
+//! Reading Lua values straight off the stack, for the paths that run on every tick.
+
+use std::cmp::Ordering;
+use std::ffi::{c_int, c_void};
+
+use mlua::{IntoLua, LightUserData, Lua, Value, ffi};
+
+use crate::sim::packed::Token;
+use crate::sim::{Handle, Kind};
+
+const KIND_SHIFT: u32 = 27;
+
+/// A handle is a light userdata, so that it costs nothing, and equal handles are the same value.
+fn pointer(handle: Handle) -> *mut c_void {
+    std::ptr::without_provenance_mut((handle.kind as usize + 1) << KIND_SHIFT | handle.index as usize)
+}
+
+pub(super) fn handle_at(pointer: *const c_void) -> Option<Handle> {
+    let kind = *Kind::ALL.get((pointer.addr() >> KIND_SHIFT).checked_sub(1)?)?;
+    Some(Handle::new(kind, pointer.addr() & ((1 << KIND_SHIFT) - 1)))
+}
+
+pub(super) fn handle_of(value: &Value) -> Option<Handle> {
+    if let Value::LightUserData(data) = value { handle_at(data.0) } else { None }
+}
+
+impl IntoLua for Handle {
+    fn into_lua(self, _: &Lua) -> mlua::Result<Value> {
+        Ok(Value::LightUserData(LightUserData(pointer(self))))
+    }
+}
+
+/// The value at an index, unless it is a table or a function. A text lives as long as its string.
+pub(super) unsafe fn scalar<'a>(state: *mut ffi::lua_State, index: c_int) -> Option<Token<'a>> {
+    // SAFETY: each accessor is called on a value of its own type, so none converts or allocates.
+    unsafe {
+        Some(match ffi::lua_type(state, index) {
+            ffi::LUA_TNIL => Token::Nil,
+            ffi::LUA_TBOOLEAN => Token::Flag(ffi::lua_toboolean(state, index) != 0),
+            ffi::LUA_TNUMBER if ffi::lua_isinteger(state, index) != 0 => {
+                Token::Integer(ffi::lua_tointeger(state, index))
+            }
+            ffi::LUA_TNUMBER => Token::Float(ffi::lua_tonumber(state, index)),
+            ffi::LUA_TLIGHTUSERDATA => Token::Handle(handle_at(ffi::lua_touserdata(state, index))?),
+            ffi::LUA_TSTRING => {
+                let mut length = 0;
+                let start = ffi::lua_tolstring(state, index, &mut length);
+                Token::Text(std::slice::from_raw_parts(start.cast(), length))
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Pushes a scalar, or nil for any other token. The stack must have room.
+pub(super) unsafe fn push(state: *mut ffi::lua_State, token: Token) {
+    // SAFETY: by the contract.
+    unsafe {
+        match token {
+            Token::Flag(flag) => ffi::lua_pushboolean(state, flag.into()),
+            Token::Integer(number) => ffi::lua_pushinteger(state, number),
+            Token::Float(number) => ffi::lua_pushnumber(state, number),
+            Token::Text(text) => drop(ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len())),
+            Token::Handle(handle) => ffi::lua_pushlightuserdata(state, pointer(handle)),
+            _ => ffi::lua_pushnil(state),
+        }
+    }
+}
+
+/// The order of keys: numbers, strings, booleans, handles.
+pub(super) fn order(a: &Token, b: &Token) -> Ordering {
+    let number = |token: &Token| match *token {
+        Token::Integer(number) => Some(number as f64),
+        Token::Float(number) => Some(number),
+        _ => None,
+    };
+    let by_size = number(a).zip(number(b)).map_or(Ordering::Equal, |(a, b)| a.total_cmp(&b));
+    by_size.then_with(|| a.partial_cmp(b).unwrap_or(Ordering::Equal))
+}
+
+/// A Lua function: a table's scalar keys in order, and whether it has keys of other types.
+pub(super) unsafe extern "C-unwind" fn sorted_keys(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: the keys are sorted in memory that Lua owns, so an error leaks nothing. The table
+    // keeps their strings alive.
+    unsafe {
+        ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
+        let each_key = |visit: &mut dyn FnMut(Option<Token<'static>>)| {
+            ffi::lua_pushnil(state);
+            while ffi::lua_next(state, 1) != 0 {
+                ffi::lua_pop(state, 1);
+                visit(scalar(state, -1));
+            }
+        };
+        let (mut count, mut others) = (0, false);
+        each_key(&mut |key| if key.is_some() { count += 1 } else { others = true });
+        let memory = ffi::lua_newuserdatauv(state, (count + 1) * size_of::<Token>(), 0).cast::<Token>();
+        let mut written = 0;
+        each_key(&mut |key| {
+            if let Some(key) = key.filter(|_| written < count) {
+                memory.add(written).write(key);
+                written += 1;
+            }
+        });
+        let keys = std::slice::from_raw_parts_mut(memory, written);
+        keys.sort_unstable_by(order);
+        ffi::lua_createtable(state, written as c_int, 0);
+        for (key, index) in keys.iter().zip(1..) {
+            push(state, *key);
+            ffi::lua_rawseti(state, -2, index);
+        }
+        ffi::lua_pushboolean(state, others.into());
+        2
+    }
+}
+
+/// How many items a table has before its first nil.
+pub(super) unsafe fn list_length(state: *mut ffi::lua_State, table: c_int) -> i64 {
+    let mut length = 0;
+    // SAFETY: the caller gives the absolute index of a table, and room for one value.
+    unsafe {
+        while ffi::lua_rawgeti(state, table, length + 1) != ffi::LUA_TNIL {
+            ffi::lua_pop(state, 1);
+            length += 1;
+        }
+        ffi::lua_pop(state, 1);
+    }
+    length
+}
+
+/// Makes a list of handles, several times faster than setting each item through mlua.
+pub(super) fn handle_list(
+    lua: &Lua,
+    length: usize,
+    mut handles: impl Iterator<Item = Handle>,
+) -> mlua::Result<mlua::Table> {
+    // SAFETY: `exec_raw` leaves room for two values, and the closure owns nothing to leak.
+    unsafe {
+        lua.exec_raw((), |state| {
+            ffi::lua_createtable(state, length as c_int, 0);
+            let mut index = 0;
+            handles.by_ref().for_each(|handle| {
+                index += 1;
+                ffi::lua_pushlightuserdata(state, pointer(handle));
+                ffi::lua_rawseti(state, -2, index);
+            });
+        })
+    }
+}

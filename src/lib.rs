@@ -3,7 +3,9 @@
 //! `docs/architecture.md` describes the modules, each of which imports only those before it there.
 
 pub mod action;
+pub mod cli;
 pub mod fault;
+pub mod game;
 pub mod graph;
 pub mod lattice;
 pub mod limits;
@@ -12,3 +14,4 @@ pub mod pack;
 pub mod scene;
 pub mod script;
 pub mod sim;
+pub mod verify;

@@ -35,11 +35,25 @@ pub const SECONDS: f64 = 86_400.0;
 pub const REST_SECONDS: u32 = 600;
 pub const UNDO_STEPS: usize = 10_000;
 pub const UNDO_BYTES: usize = 256 << 20;
+pub const RECORDED_MOVES: usize = 100_000;
+pub const LEVEL_FILES: usize = 10_000;
+/// Of all the files that one level reads.
+pub const LEVEL_BYTES: usize = 256 << 20;
+pub const PICTURE_SIDE: u32 = 4096;
+pub const SOLVER_STATES: usize = 4_000_000;
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 
 /// Refuses a count that is past its limit.
 pub fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
     if count > limit { Err(format!("too many {what}: the limit is {limit}")) } else { Ok(()) }
+}
+
+pub fn file_size(bytes: u64) -> Result<(), String> {
+    if bytes > FILE_BYTES {
+        Err(format!("the file is too large: the limit is {} MiB", FILE_BYTES >> 20))
+    } else {
+        Ok(())
+    }
 }
 
 /// Refuses a name that is empty, huge or unprintable.

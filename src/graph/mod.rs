@@ -55,8 +55,16 @@ pub struct Edit {
     pub cut: bool,
     pub one_way: bool,
     pub cost: f64,
-    /// Whether walkers leap along it.
-    pub jump: bool,
+    pub travel: Travel,
+}
+
+/// How a walker is seen to go along a script's link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Travel {
+    #[default]
+    Walk,
+    Jump,
+    Fade,
 }
 
 impl Edit {

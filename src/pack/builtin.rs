@@ -18,11 +18,12 @@ pub fn builtin_text(path: &str) -> Option<&'static str> {
     folder.get_file(rest)?.contents_utf8()
 }
 
-pub(super) fn list(folder: &str) -> Vec<String> {
+/// The name and the text of each file in a folder of the built-in pack.
+pub fn builtin_files(folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
     let found = split(folder).and_then(|(top, rest)| match rest {
         "" => Some(top),
-        _ => top.get_dir(rest),
+        _ => top.get_dir(rest.trim_end_matches('/')),
     });
     let files = found.into_iter().flat_map(Dir::files);
-    files.filter_map(|file| Some(file.path().file_name()?.to_str()?.to_owned())).collect()
+    files.filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents_utf8()?)))
 }

@@ -64,9 +64,20 @@ impl Files {
 
     /// The bytes of a file of the pack itself, read afresh.
     pub fn bytes(&self, path: &str) -> Result<Vec<u8>, Fault> {
-        let found = self.pack.root().filter(|_| stays_inside(path)).map(|root| read_inside(root, path));
-        let found = found.transpose().map_err(|why| self.fault(path, &why))?.flatten();
-        found.map(|(_, bytes)| bytes).ok_or_else(|| self.fault(path, "there is no such file"))
+        self.fetch(path)?.map(|(_, bytes)| bytes).ok_or_else(|| self.fault(path, "there is no such file"))
+    }
+
+    /// A file's place on disk, if it has one, and its bytes.
+    fn fetch(&self, path: &str) -> Found<(Option<PathBuf>, Vec<u8>)> {
+        if !stays_inside(path) {
+            return Err(Fault::new(format!("`{path}` leads outside the pack")));
+        }
+        let found = match &self.pack {
+            Pack::Builtin => Ok(builtin_text(path).map(|text| (None, text.into()))),
+            Pack::Zip(archive) => archive.read(path).map(|found| found.map(|bytes| (None, bytes))),
+            Pack::Folder(root) | Pack::Lone(root) => read_inside(root, path),
+        };
+        found.map_err(|why| self.fault(path, &why))
     }
 
     /// The files in a folder of the pack, unless a link takes the folder outside.
@@ -82,7 +93,9 @@ impl Files {
 
     pub fn own(&mut self, path: &str) -> Found<Arc<Source>> {
         if !self.seen.contains_key(path) {
-            limits::at_most(self.seen.len() + 1, limits::THINGS, "files").map_err(Fault::new)?;
+            limits::at_most(self.seen.len() + 1, limits::LEVEL_FILES, "files").map_err(Fault::new)?;
+            let held: usize = self.seen.values().flatten().flatten().map(|source| source.text.len()).sum();
+            limits::at_most(held, limits::LEVEL_BYTES, "bytes in a level's files").map_err(Fault::new)?;
             self.seen.insert(path.to_owned(), self.read(path));
         }
         self.seen[path].clone()
@@ -133,16 +146,13 @@ impl Files {
     }
 
     fn read(&self, path: &str) -> Found<Arc<Source>> {
-        if !stays_inside(path) {
-            return Err(Fault::new(format!("`{path}` leads outside the pack")));
+        let Some((disk, bytes)) = self.fetch(path)? else { return Ok(None) };
+        if self.pack == Pack::Builtin {
+            return Ok(builtin(path));
         }
-        let Some(root) = self.pack.root() else { return Ok(builtin(path)) };
-        let Some((disk, bytes)) = read_inside(root, path).map_err(|why| self.fault(path, &why))? else {
-            return Ok(None);
-        };
         let source = Source::decode(self.display(path), bytes)?;
         let stock = builtin(path).is_some_and(|ours| ours.stock && ours.text == source.text);
-        Ok(Some(Arc::new(Source { disk: Some(disk), stock, ..source })))
+        Ok(Some(Arc::new(Source { disk, stock, ..source })))
     }
 
     fn fault(&self, path: &str, message: &str) -> Fault {
@@ -151,7 +161,7 @@ impl Files {
 
     /// A path from the working folder where possible, so that terminals can open it.
     fn display(&self, path: &str) -> String {
-        let full = self.pack.root().unwrap_or(Path::new("")).join(path);
+        let full = self.pack.location().unwrap_or(Path::new("")).join(path);
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
         full.strip_prefix(here).unwrap_or(&full).display().to_string()
     }
@@ -167,7 +177,7 @@ fn builtin(path: &str) -> Option<Arc<Source>> {
     Some(Arc::new(Source { stock: path.starts_with("scripts/mechanisms/"), ..source }))
 }
 
-fn read_inside(root: &Path, path: &str) -> Result<Option<(PathBuf, Vec<u8>)>, String> {
+fn read_inside(root: &Path, path: &str) -> Result<Option<(Option<PathBuf>, Vec<u8>)>, String> {
     let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
     let real = match root.join(path).canonicalize() {
         Err(error) if absent.contains(&error.kind()) => return Ok(None),
@@ -180,12 +190,10 @@ fn read_inside(root: &Path, path: &str) -> Result<Option<(PathBuf, Vec<u8>)>, St
     if !facts.is_file() {
         return Err("this is not an ordinary file".into());
     }
-    if facts.len() > limits::FILE_BYTES {
-        return Err(format!("the file is too large: the limit is {} MiB", limits::FILE_BYTES >> 20));
-    }
+    limits::file_size(facts.len())?;
     let mut bytes = Vec::with_capacity(facts.len() as usize);
     std::fs::File::open(&real)
         .and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes))
         .map_err(|error| error.to_string())?;
-    Ok(Some((real, bytes)))
+    Ok(Some((Some(real), bytes)))
 }

@@ -1,16 +1,21 @@
 //! Finding, reading, embedding and watching a pack's files.
 
+mod archive;
 mod builtin;
 mod files;
 mod source;
 mod watch;
+mod write;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use builtin::builtin_text;
+pub use archive::{Archive, zip_of};
+pub use builtin::{builtin_files, builtin_text};
 pub use files::Files;
 pub use source::Source;
 pub use watch::Watcher;
+pub use write::{create, io_fault, replace, rewrite};
 
 use crate::fault::{self, Fault};
 
@@ -27,6 +32,7 @@ pub enum Pack {
     Folder(PathBuf),
     /// The folder of a lone level, which serves as both `scripts/` and `scenes/`.
     Lone(PathBuf),
+    Zip(Arc<Archive>),
 }
 
 /// A level or a scenario file, and the pack that it belongs to.
@@ -46,7 +52,7 @@ impl PackFile {
 
     /// Finds the pack that a file on disk belongs to.
     pub fn at(path: &Path) -> Result<Self, Fault> {
-        let cannot = |error: std::io::Error| Fault::new(format!("{}: {error}", path.display()));
+        let cannot = |error| io_fault(path, &error);
         // The file is not resolved yet: a link inside a pack must not lead out of it.
         let beside = std::path::absolute(path).map_err(cannot)?;
         let folder = beside.parent().unwrap_or(&beside).canonicalize().map_err(cannot)?;
@@ -81,10 +87,17 @@ impl PackFile {
 }
 
 impl Pack {
-    /// The pack in a folder. A folder without `scripts/levels/` is taken to hold lone files.
-    pub fn at(folder: &Path) -> Result<Self, Fault> {
-        let root = folder.canonicalize();
-        let root = root.map_err(|error| Fault::new(format!("{}: {error}", folder.display())))?;
+    /// Whether a command line's word means a whole pack.
+    pub fn is_at(path: &Path) -> bool {
+        path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    }
+
+    /// The pack in a zip file or a folder. A folder without `scripts/levels/` is taken to hold lone files.
+    pub fn at(path: &Path) -> Result<Self, Fault> {
+        let root = path.canonicalize().map_err(|error| io_fault(path, &error))?;
+        if root.is_file() {
+            return Ok(Self::Zip(Arc::new(Archive::open(&root)?)));
+        }
         if let Some(file) = PackFile::in_pack(&root.join("_")) {
             return Ok(file.pack);
         }
@@ -99,9 +112,15 @@ impl Pack {
         Some(Self::Folder(root.to_owned()))
     }
 
+    /// The pack's folder or zip file.
+    pub fn location(&self) -> Option<&Path> {
+        if let Self::Zip(archive) = self { Some(&archive.path) } else { self.root() }
+    }
+
+    /// The folder that holds the pack's files, if one does.
     pub fn root(&self) -> Option<&Path> {
         match self {
-            Self::Builtin => None,
+            Self::Builtin | Self::Zip(_) => None,
             Self::Folder(root) | Self::Lone(root) => Some(root),
         }
     }
@@ -146,9 +165,10 @@ impl Pack {
 
     /// The names of the files in a folder, but for hidden ones such as editors' lock files.
     fn list(&self, folder: &str) -> Vec<String> {
-        let mut names = match self.root() {
-            None => builtin::list(folder),
-            Some(root) => std::fs::read_dir(root.join(folder))
+        let mut names = match self {
+            Self::Builtin => builtin_files(folder).map(|(name, _)| name.to_owned()).collect(),
+            Self::Zip(archive) => archive.list(folder),
+            Self::Folder(root) | Self::Lone(root) => std::fs::read_dir(root.join(folder))
                 .into_iter()
                 .flatten()
                 .filter_map(|entry| entry.ok()?.file_name().into_string().ok())

@@ -124,7 +124,8 @@ impl Scene {
         if facing.axis() == up.axis() {
             return Err(format!("`facing` ({facing}) must be square to `up` ({up})"));
         }
-        let inherited = self.lineage(part).find_map(|part| self.parts[part].paint);
+        let of_model = if let Shape::Ornament(model) = shape { self.models[model as usize].paint } else { None };
+        let inherited = of_model.or_else(|| self.lineage(part).find_map(|part| self.parts[part].paint));
         Ok(Block {
             cell: Cell::ZERO,
             part: part as u32,

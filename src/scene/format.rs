@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -13,46 +14,66 @@ use super::values::{CellSpec, DirSpec, LayerSpec, Number, PivotSpec, Triple};
 use super::{Paint, Spot};
 use crate::lattice::Dir;
 
-#[derive(Debug, Default, Deserialize)]
+/// The blocks, parts and marks of a level.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
+#[schemars(title = "Tribar scene", transform = super::schema::without_nulls)]
 pub struct SceneSpec {
+    /// A built-in palette's name, or a table of changes to one.
     pub(super) palette: Option<PaletteSpec>,
+    /// The height of the water's surface.
     pub(super) water: Option<Number>,
+    /// The blocks that never move.
     pub(super) blocks: Vec<BlockSpec>,
+    /// Named rigid groups of blocks.
     pub(super) parts: BTreeMap<String, PartSpec>,
+    /// Names for faces that can be walked on.
     pub(super) marks: BTreeMap<String, MarkSpec>,
+    /// Figures and ornaments, put together from simple solids.
     pub(super) models: BTreeMap<String, ModelSpec>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a block, such as { at = [0, 0, 0] }")]
 pub struct BlockSpec {
+    /// The cell of a single block.
     pub at: Option<CellSpec>,
+    /// One corner of a box of blocks.
     pub from: Option<CellSpec>,
+    /// The opposite corner, which is part of the box.
     pub to: Option<CellSpec>,
+    /// A shape, or the name of a model. The default is a cube.
+    #[schemars(schema_with = "super::schema::shape", default)]
     pub shape: Option<Box<str>>,
+    /// Uphill for stairs; toward the wall for a ladder or a ramp; the side that a wall or a railing closes.
     pub facing: Option<DirSpec>,
+    /// Which way is up for the shape. The default is "+y".
     pub up: Option<DirSpec>,
+    /// With false, nobody can stand on it.
     pub walk: Option<bool>,
     pub color: Option<Paint>,
     pub layer: Option<LayerSpec>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a part")]
 pub struct PartSpec {
+    /// The part that this one moves with.
     pub parent: Option<String>,
+    /// What it turns about, in whole or half cells. The default is its middle cell.
     pub pivot: Option<PivotSpec>,
     pub layer: Option<LayerSpec>,
     pub color: Option<Paint>,
     pub blocks: Vec<BlockSpec>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct FaceSpec {
+pub(super) struct FaceSpec {
     at: CellSpec,
+    /// The default is "+y".
     face: Option<DirSpec>,
+    /// Needed only where several parts have a block in the cell.
     part: Option<String>,
 }
 

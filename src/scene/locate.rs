@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use toml::de::{DeTable, DeValue};
 
 use super::{Scene, SceneSpec};
-use crate::fault::{self, Fault};
+use crate::fault::{self, Fault, Site};
 use crate::pack::Source;
 
 #[derive(Clone, Debug)]
@@ -33,20 +33,25 @@ impl Flaw {
         self
     }
 
-    /// The byte offset of the value at fault, or of the nearest one around it.
-    fn offset(&self, text: &str) -> Option<usize> {
-        let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
-        let (mut value, mut offset) = (&root, 0);
-        for step in &self.path {
+    /// The byte offset of each value on the path, as far as the text has them.
+    fn offsets(&self, text: &str) -> Vec<usize> {
+        let root = DeValue::Table(DeTable::parse(text).map(|table| table.into_inner()).unwrap_or_default());
+        let descend = |value: &mut &DeValue, step: &Step| {
             let inner = match step {
                 Step::Key(key) => value.get(key.as_str()),
                 Step::Item(index) => value.get(*index),
-            };
-            let Some(inner) = inner else { break };
-            (value, offset) = (inner.get_ref(), inner.span().start);
-        }
-        Some(offset)
+            }?;
+            *value = inner.get_ref();
+            Some(inner.span().start)
+        };
+        self.path.iter().scan(&root, descend).collect()
     }
+}
+
+/// The line on which a scene file has the value under these keys.
+pub fn site_of_keys(source: &Source, keys: &[&str]) -> Option<Site> {
+    let offsets = Flaw::at(keys, String::new()).offsets(&source.text);
+    offsets.get(keys.len().checked_sub(1)?).map(|offset| source.site_of(*offset))
 }
 
 /// Shows the path as Lua would spell it, counting from 1.
@@ -89,7 +94,7 @@ impl Scene {
             Fault::new(fault::reword_serde(error.message())).at(site)
         })?;
         self.add(&spec).map_err(|flaw| {
-            let site = source.site_of(flaw.offset(&source.text).unwrap_or(0));
+            let site = source.site_of(flaw.offsets(&source.text).pop().unwrap_or(0));
             Fault::new(flaw.message).at(site)
         })
     }

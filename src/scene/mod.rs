@@ -6,6 +6,7 @@ mod format;
 mod locate;
 mod model;
 mod paint;
+mod schema;
 mod values;
 
 use std::fmt;
@@ -17,7 +18,7 @@ use smallvec::SmallVec;
 
 pub use block::{Block, Port, Shape};
 pub use format::{MarkSpec, SceneSpec};
-pub use locate::{Flaw, Step};
+pub use locate::{Flaw, Step, site_of_keys};
 pub use model::{Form, Model, Piece};
 pub use paint::{Paint, Palette, Rgb, Role};
 
@@ -48,7 +49,7 @@ impl NodeId {
 }
 
 /// A node by name, which outlives edits to the scene.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spot {
     Mark(String),
     /// A cell and face as they stand with every joint at 0. Without a part, any part's block.

@@ -53,7 +53,7 @@ pub struct Piece {
     /// The middle of its base.
     pub at: Vec3,
     pub size: Vec3,
-    /// Degrees about x, y and z, around `at`.
+    /// Degrees about x, y and z, around `at`. It turns about z first, then x, then y.
     pub rotation: Vec3,
     /// The width of a box's or cylinder's top, as a share of its base.
     pub taper: f32,
@@ -67,11 +67,11 @@ pub struct Piece {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub pieces: Arc<[Piece]>,
-    /// Its colour as a prop or an actor, unless the level gives one.
+    /// Its colour, unless the level gives one.
     pub paint: Option<Paint>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a piece")]
 struct PieceSpec {
     shape: Option<Form>,
@@ -83,7 +83,7 @@ struct PieceSpec {
     swing: Option<Number>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a model")]
 pub struct ModelSpec {
     pieces: Vec<PieceSpec>,

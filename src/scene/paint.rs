@@ -150,7 +150,7 @@ static LIBRARY: LazyLock<BTreeMap<String, Palette>> = LazyLock::new(|| {
 });
 
 /// One colour, or a list of them.
-struct Colors(Vec<Rgb>);
+pub(super) struct Colors(Vec<Rgb>);
 
 impl<'de> Deserialize<'de> for Colors {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
@@ -168,9 +168,9 @@ impl<'de> Deserialize<'de> for Colors {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Changes {
+pub(super) struct Changes {
     like: Option<String>,
     sky: Option<Colors>,
     shade: Option<Colors>,

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use mlua::{IntoLuaMulti, MultiValue, Value};
 
-use super::Script;
 use super::api::{self, choice_value, name_of, node_handle};
 use super::args::Arg;
 use super::host::{Phase, Subject, Topic};
+use super::{Place, Script};
 use crate::fault::{Fault, Site};
 use crate::limits;
-use crate::sim::{Event, Handle, Kind, World};
+use crate::sim::{Event, Handle, Kind, Outcome, World};
 
 fn topic(event: &Event) -> Topic {
     let of = |kind, index, name| Topic::Of(Handle::new(kind, index), name);
@@ -131,6 +131,13 @@ impl Script {
         fault.or_at(&place.map_or_else(|| self.source.site(0), |place| place.site()))
     }
 
+    /// Where an event's first handler was registered.
+    pub fn site_of(&self, event: &Event) -> Site {
+        let registry = self.host.registry.borrow();
+        let first = registry.handlers.get(&topic(event)).and_then(|handlers| handlers.first());
+        first.and_then(|first| registry.callbacks[*first].place.as_ref()).map_or_else(|| self.site(None), Place::site)
+    }
+
     /// Runs an event's handlers, in the order in which they were registered.
     pub fn dispatch(&mut self, event: &Event) -> Result<(), Fault> {
         let host = self.host.clone();
@@ -153,7 +160,10 @@ impl Script {
             Event::Arrive(actor) | Event::Stop(actor) | Event::Fall(actor) => {
                 node_handle(sim.state().actors[actor].node).into_lua_multi(lua)
             }
-            Event::Rest(joint) => sim.state().joints[joint].stood.into_lua_multi(lua),
+            Event::Rest(joint) => {
+                self.observed().turns = true;
+                sim.state().joints[joint].stood.into_lua_multi(lua)
+            }
             Event::Done(_) => Ok(MultiValue::new()),
             Event::Signal(ref signal) => {
                 let kept = self.kept.borrow();
@@ -187,7 +197,7 @@ impl Script {
                 Subject::Allow(control) => self.sim_mut().allow(control, holds),
                 Subject::Present(part) => self.sim_mut().set_present(part, holds),
                 Subject::Edit(edit) => self.sim_mut().set_edit(edit, holds),
-                Subject::Layer(_) | Subject::Follow(_) => {}
+                Subject::Layer(_) | Subject::Follow(_) | Subject::Lose | Subject::Win => {}
             }
         }
         Ok(())
@@ -202,6 +212,9 @@ impl Script {
                 let to = api::read_value(&world.scene, world.followers[follower].channel, &answer)?;
                 sim.follow(follower, to);
             }
+            Subject::Lose if answer.value.is_string() => sim.finish(Outcome::Lost(answer.text()?)),
+            Subject::Lose if answer.flag_or(false)? => sim.finish(Outcome::Lost(String::new())),
+            Subject::Win if answer.flag_or(false)? => sim.finish(Outcome::Won),
             // A count or a name where a yes or no belongs is a slip: 0 would be a yes.
             _ => drop(answer.maybe(Arg::flag)?),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mlua::Function;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::chunks::Place;
 use super::sandbox::Services;
@@ -52,6 +52,8 @@ pub(super) enum Subject {
     Layer(usize),
     Edit(usize),
     Follow(usize),
+    Lose,
+    Win,
 }
 
 #[derive(Default)]
@@ -62,7 +64,8 @@ pub(super) struct Registry {
     pub rules: Vec<(Subject, usize)>,
     pub labels: Vec<usize>,
     pub tweaks: Vec<Tweak>,
-    pub states: FxHashSet<String>,
+    /// The names given to `level.state`, each with its position.
+    pub states: FxHashMap<String, usize>,
     /// Where things were declared, for what `check` says of them.
     pub places: FxHashMap<Handle, Place>,
     pub scenes: Vec<Arc<Source>>,
@@ -77,6 +80,24 @@ pub struct Observed {
     pub facings: Vec<usize>,
     /// The timers whose time left a rule or a handler has read.
     pub clocks: Vec<usize>,
+    /// Whether a joint's position was read.
+    pub turns: bool,
+}
+
+impl Observed {
+    pub fn includes(&self, other: &Self) -> bool {
+        let within = |some: &[usize], all: &[usize]| some.iter().all(|item| all.contains(item));
+        within(&other.facings, &self.facings) && within(&other.clocks, &self.clocks) && self.turns >= other.turns
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for (all, more) in [(&mut self.facings, &other.facings), (&mut self.clocks, &other.clocks)] {
+            all.extend(more);
+            all.sort_unstable();
+            all.dedup();
+        }
+        self.turns |= other.turns;
+    }
 }
 
 pub(super) struct Host {

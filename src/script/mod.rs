@@ -25,7 +25,7 @@ pub use chunks::Place;
 pub use dispatch::topic_words;
 pub use host::{Cue, Observed};
 pub use sandbox::{Sandbox, Services};
-pub use tweak::{Override, Setting, Tweak};
+pub use tweak::{Override, Tweak, TweakValue};
 
 use crate::fault::{Fault, Site};
 use crate::limits;
@@ -142,6 +142,13 @@ impl Script {
             names
         };
         self.members.iter().filter(|(owner, _)| **owner != "math").flat_map(members).collect()
+    }
+
+    /// The names given to `level.state`, in the order in which the tables are packed.
+    pub fn state_names(&self) -> Vec<String> {
+        let mut states: Vec<_> = self.host.registry.borrow().states.clone().into_iter().collect();
+        states.sort_by_key(|(_, position)| *position);
+        states.into_iter().map(|(name, _)| name).collect()
     }
 
     /// The names of the tables that are restored in place, and of those that never change.

@@ -104,6 +104,12 @@ impl Sandbox {
         compile(&self.lua, &self.chunks, source, environment)
     }
 
+    /// Something that says, inside a binding, which line has called it.
+    pub fn caller(&self) -> impl Fn(&Lua) -> Option<fault::Site> + use<> {
+        let chunks = self.chunks.clone();
+        move |lua| chunks.stack(lua).next().map(|place| place.site())
+    }
+
     /// Sets what all calls from now on may spend together.
     pub fn arm(&self, instructions: i64, time: Duration) {
         self.budget.arm(&self.lua, instructions, time);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::chunks::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Setting {
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum TweakValue {
     Switch(bool),
     Number(f64),
 }
@@ -13,15 +13,15 @@ pub enum Setting {
 /// A value that stands for a tweak for as long as the script's own default stays the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Override {
-    pub default: Setting,
-    pub value: Setting,
+    pub default: TweakValue,
+    pub value: TweakValue,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tweak {
     pub name: String,
-    pub default: Setting,
-    pub value: Setting,
+    pub default: TweakValue,
+    pub value: TweakValue,
     pub min: f64,
     pub max: f64,
     pub step: f64,
@@ -39,12 +39,12 @@ impl Tweak {
     }
 
     /// Why a value does not fit, if so.
-    pub fn check(&self, value: Setting) -> Result<(), String> {
+    pub fn check(&self, value: TweakValue) -> Result<(), String> {
         let Self { name, min, max, .. } = self;
         match (self.default, value) {
-            (Setting::Switch(_), Setting::Switch(_)) => Ok(()),
-            (Setting::Switch(_), _) => Err(format!("the tweak `{name}` is true or false")),
-            (_, Setting::Number(n)) if (*min..=*max).contains(&n) && (!self.whole || n.fract() == 0.0) => Ok(()),
+            (TweakValue::Switch(_), TweakValue::Switch(_)) => Ok(()),
+            (TweakValue::Switch(_), _) => Err(format!("the tweak `{name}` is true or false")),
+            (_, TweakValue::Number(n)) if (*min..=*max).contains(&n) && (!self.whole || n.fract() == 0.0) => Ok(()),
             _ => Err(format!(
                 "the tweak `{name}` is a {}number from {min} to {max}",
                 if self.whole { "whole " } else { "" }
@@ -55,9 +55,9 @@ impl Tweak {
     /// The value as Lua spells it. A fraction's tweak keeps its point, and so stays one.
     pub fn literal(&self) -> String {
         match self.value {
-            Setting::Switch(on) => on.to_string(),
-            Setting::Number(number) if self.whole => number.to_string(),
-            Setting::Number(number) => format!("{number:?}"),
+            TweakValue::Switch(on) => on.to_string(),
+            TweakValue::Number(number) if self.whole => number.to_string(),
+            TweakValue::Number(number) => format!("{number:?}"),
         }
     }
 

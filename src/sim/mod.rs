@@ -90,8 +90,8 @@ impl Sim {
         self.state.kept = kept;
     }
 
-    pub fn restore(&mut self, state: State) {
-        self.state = state;
+    pub fn restore(&mut self, state: &State) {
+        self.state.copy_from(state);
         self.events.clear();
         self.occupancy.forget();
         (self.changed, self.stale, self.released, self.action_steps) = (false, true, None, None);
@@ -100,6 +100,22 @@ impl Sim {
     pub fn raise(&mut self, event: Event) {
         self.changed = true;
         self.events.push_back(event);
+    }
+
+    pub fn raise_all(&mut self, events: &[Event]) {
+        self.changed = true;
+        self.events.extend(events.iter().cloned());
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.refresh();
+        self.events.drain(..).collect()
+    }
+
+    /// Whether anything has happened that handlers or rules should hear of.
+    pub fn has_news(&mut self) -> bool {
+        self.refresh();
+        self.changed
     }
 
     pub fn events(&self) -> &VecDeque<Event> {

@@ -69,6 +69,8 @@ pub enum Gait {
     },
     Straight,
     Jump,
+    /// Vanishes at one end and appears at the other.
+    Fade,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,6 +146,38 @@ pub struct State {
 }
 
 impl State {
+    /// Becomes a copy of another state, in the memory that it has already.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self {
+            outcome,
+            controls,
+            held,
+            joints,
+            parts,
+            edits,
+            actors,
+            timers,
+            follows,
+            runs,
+            looks,
+            focus,
+            random,
+            kept,
+        } = other;
+        self.outcome.clone_from(outcome);
+        self.controls.clone_from(controls);
+        self.joints.clone_from(joints);
+        self.parts.clone_from(parts);
+        self.edits.clone_from(edits);
+        self.actors.clone_from(actors);
+        self.timers.clone_from(timers);
+        self.follows.clone_from(follows);
+        self.runs.clone_from(runs);
+        self.looks.clone_from(looks);
+        self.kept.clone_from(kept);
+        (self.held, self.focus, self.random) = (*held, *focus, *random);
+    }
+
     pub fn value(&self, channel: Channel) -> DVec3 {
         match channel {
             Channel::Joint(joint) => DVec3::X * self.joints[joint as usize].position,
@@ -152,7 +186,7 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn set_value(&mut self, channel: Channel, value: DVec3) {
+    pub fn set_value(&mut self, channel: Channel, value: DVec3) {
         match channel {
             Channel::Joint(joint) => self.joints[joint as usize].position = value.x,
             Channel::Look(figure, property) => self.looks[figure as usize][property as usize] = value,

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{ActorState, Event, Gait, Outcome, Sim, Stride, World};
 use crate::action::{Action, Channel, Tween};
-use crate::graph::{Graph, Layout, Link, LinkKind};
+use crate::graph::{Graph, Layout, Link, LinkKind, Travel};
 use crate::lattice::{Dir, flatten};
 use crate::scene::{NodeId, Port};
 
@@ -148,6 +148,15 @@ impl Sim {
         self.put(actor, to);
     }
 
+    /// Like [`Self::place`], but no event tells of it.
+    pub fn set_down(&mut self, actor: usize, on: NodeId) {
+        let facing = self.facing(actor);
+        self.state.actors[actor] = ActorState::standing(on, facing);
+        self.face(actor, facing);
+        self.occupancy.forget();
+        self.note(true);
+    }
+
     /// Which way an actor looks, in the world.
     pub fn facing(&mut self, actor: usize) -> Dir {
         let (now, part) = (self.state.actors[actor].facing, self.world.scene.part_of(self.state.actors[actor].node));
@@ -287,7 +296,7 @@ impl Sim {
 
     fn begin_stride(&mut self, actor: usize, link: Link) {
         let from = self.state.actors[actor].node;
-        let jumps = link.edit.is_some_and(|edit| self.world.edits[edit].jump);
+        let travel = link.edit.map(|edit| self.world.edits[edit].travel);
         let heading = self.graph().heading(from, &link);
         let layout = self.graph().layout();
         let pose = |node| layout.stance(layout.scene().part_of(node)).pose;
@@ -297,7 +306,8 @@ impl Sim {
                 let illusion = link.kind == LinkKind::Illusion;
                 (Gait::Edge { exit: local(from, exit), entry: local(link.to, entry), illusion }, 1)
             }
-            None if jumps => (Gait::Jump, 2),
+            None if travel == Some(Travel::Jump) => (Gait::Jump, 2),
+            None if travel == Some(Travel::Fade) => (Gait::Fade, 4),
             None => {
                 // A long link takes as long as the steps that would cover it on screen.
                 let cells = flatten(layout.feet(link.to) - layout.feet(from)).length() / flatten(Vec3::X).length();

@@ -2,7 +2,7 @@
 
 use super::{Api, Call, node_handle};
 use crate::fault::Fault;
-use crate::graph::Edit;
+use crate::graph::{Edit, Travel};
 use crate::scene::NodeId;
 use crate::script::args::Read;
 use crate::script::host::Phase::{Loading, Rule};
@@ -39,9 +39,10 @@ fn edit(call: &mut Call, cut: bool, keys: &[&str]) -> Read<()> {
     }
     let options = call.arg("options").options(keys)?;
     let cost = options.get("cost").maybe(|cost| cost.within(0.0, 1e9))?.unwrap_or(1.0);
-    let jump =
-        options.get("travel").maybe(|travel| travel.keyword(&[("walk", false), ("jump", true)]))?.unwrap_or(false);
-    let edit = call.sim().add_edit(Edit { a, b, cut, one_way: options.get("one_way").flag_or(false)?, cost, jump })?;
+    let ways = [("walk", Travel::Walk), ("jump", Travel::Jump), ("fade", Travel::Fade)];
+    let travel = options.get("travel").maybe(|travel| travel.keyword(&ways))?.unwrap_or_default();
+    let edit =
+        call.sim().add_edit(Edit { a, b, cut, one_way: options.get("one_way").flag_or(false)?, cost, travel })?;
     options.get("when").maybe(|rule| call.rule(Subject::Edit(edit), rule))?;
     Ok(())
 }

@@ -8,8 +8,8 @@ use crate::fault::Fault;
 use crate::limits;
 use crate::script::args::{Arg, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
-use crate::script::host::Topic;
-use crate::script::tweak::{Setting, Tweak};
+use crate::script::host::{Subject, Topic};
+use crate::script::tweak::{Tweak, TweakValue};
 use crate::sim::{Event, Kind, Outcome, Timer};
 
 pub(super) fn register(api: &mut Api) -> Read<()> {
@@ -42,6 +42,12 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         call.sim().finish(Outcome::Lost(reason));
         Ok(())
     })?;
+    for (path, subject) in [("level.win_when", Subject::Win), ("level.lose_when", Subject::Lose)] {
+        api.add(path, Loading, move |call| {
+            let rule = call.arg("rule");
+            call.rule(subject, &rule)
+        })?;
+    }
     api.add("level.outcome", Rule, |call| Ok(call.sim().state().outcome.name()))?;
     api.add("math.random", Handler, random)?;
     api.add("math.randomseed", Handler, |call| {
@@ -92,12 +98,13 @@ pub(super) fn signal(call: &mut Call) -> Read<Signal> {
 }
 
 fn state(call: &mut Call) -> Read<mlua::Table> {
-    let (name, defaults) = match call.arg("defaults") {
-        named if named.value.is_string() => (format!("state \"{}\"", named.name()?), call.arg("defaults").table()?),
-        plain => ("state".to_owned(), plain.table()?),
+    let (given, defaults) = match call.arg("defaults") {
+        named if named.value.is_string() => (named.name()?, call.arg("defaults").table()?),
+        plain => (String::new(), plain.table()?),
     };
+    let name = if given.is_empty() { "state".to_owned() } else { format!("state \"{given}\"") };
     let mut kept = call.shared.kept.borrow_mut();
-    if !call.host().registry.borrow_mut().states.insert(name.clone()) {
+    if call.host().registry.borrow_mut().states.insert(given, kept.root_names.len()).is_some() {
         return Err(Fault::new(format!("the {name} is declared twice; a second one needs a name of its own")));
     }
     limits::at_most(kept.root_names.len() + 1, limits::THINGS, "states")?;
@@ -113,10 +120,10 @@ fn tweak(call: &mut Call) -> Read<Value> {
     let (name, given) = (call.arg("name").name()?, call.arg("default"));
     let options = call.arg("options").options(&["min", "max", "step"])?;
     let default = match given.value {
-        Value::Boolean(on) => Setting::Switch(on),
-        _ => Setting::Number(given.within(-1e12, 1e12).or_else(|_| given.wrong("a number, true or false"))?),
+        Value::Boolean(on) => TweakValue::Switch(on),
+        _ => TweakValue::Number(given.within(-1e12, 1e12).or_else(|_| given.wrong("a number, true or false"))?),
     };
-    let number = if let Setting::Number(number) = default { number } else { 0.0 };
+    let number = if let TweakValue::Number(number) = default { number } else { 0.0 };
     let bound = |key| options.get(key).maybe(|arg| arg.within(-1e12, 1e12));
     let reach = (2.0 * number.abs()).max(1.0);
     let min = bound("min")?.unwrap_or(if number < 0.0 { -reach } else { 0.0 });
@@ -132,9 +139,9 @@ fn tweak(call: &mut Call) -> Read<Value> {
         call.host().overrides.get(&tweak.name).filter(|set| set.default == default && tweak.check(set.value).is_ok());
     tweak.value = set.map_or(default, |set| set.value);
     let value = match tweak.value {
-        Setting::Switch(on) => Value::Boolean(on),
-        Setting::Number(number) if whole => Value::Integer(number as i64),
-        Setting::Number(number) => Value::Number(number),
+        TweakValue::Switch(on) => Value::Boolean(on),
+        TweakValue::Number(number) if whole => Value::Integer(number as i64),
+        TweakValue::Number(number) => Value::Number(number),
     };
     let tweaks = &mut call.host().registry.borrow_mut().tweaks;
     limits::at_most(tweaks.len() + 1, limits::CONTROL_VALUES, "tweaks")?;

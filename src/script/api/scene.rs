@@ -65,7 +65,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         call.rule(Subject::Layer(call.index()), &rule)
     })?;
 
-    api.add("joint:position", Rule, |call| Ok(call.sim().joint(call.index()).stood))?;
+    api.add("joint:position", Rule, |call| {
+        call.host().observed.borrow_mut().turns = true;
+        Ok(call.sim().joint(call.index()).stood)
+    })?;
     api.add("joint:moving", Rule, |call| Ok(call.sim().joint(call.index()).loose))?;
     api.events("joint:on", &["rest"])
 }

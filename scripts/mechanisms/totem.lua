@@ -1,0 +1,50 @@
+-- A living pillar that the player drags along the paths, rides, and leaves on plates.
+
+---@class TotemOptions
+---@field at NodeName The floor on which it stands.
+---@field name? string The name of its part, actor and control. The default is "totem".
+---@field height? integer In cells. The default is 2.
+---@field regions? NodeName[] One node of each other region that a mechanism may bring it to.
+---@field color? Color The default is "trim".
+
+---@class Totem
+---@field actor Actor
+---@field part Part
+---@field control Control
+---@field top Node Where a rider stands. Its mark is the totem's name and "_top".
+
+---@param options TotemOptions
+---@return Totem
+return function(options)
+  level.options("totem", options, {
+    at = "node", name = "string?", height = "number?", regions = "table?", color = "string?",
+  })
+  local name, height, floor = options.name or "totem", options.height or 2, scene.node(options.at)
+  if floor:up() ~= "+y" then error("totem: it must stand on a floor", 2) end
+  if height < 1 or height % 1 ~= 0 then error("totem: `height` is a whole number, 1 or more", 2) end
+
+  local stops, listed = {}, {}
+  for _, seed in ipairs { floor, table.unpack(options.regions or {}) } do
+    for _, node in ipairs(graph.reachable(seed)) do
+      if not listed[node] then stops[#stops + 1], listed[node] = node, true end
+    end
+  end
+
+  local x, y, z = table.unpack(floor:cell())
+  local head = { x, y + height, z }
+  ---@type BlockSpec[]
+  local blocks = {
+    { from = { x, y + 1, z }, to = head },
+    { from = { x, y + 1, z }, to = head, shape = "totem_band" },
+    { at = head, shape = "totem_face" },
+  }
+  scene.add {
+    parts = { [name] = { color = options.color or "trim", blocks = blocks } },
+    marks = { [name .. "_top"] = { at = head, part = name } },
+  }
+  local part = scene.part(name)
+  local actor = level.actor { name = name, at = floor, carries = part }
+  local control = level.control { name = name, drag = actor, values = stops }
+  actor:on("step", function() sound.play("step", { pitch = -12 }) end)
+  return { actor = actor, part = part, control = control, top = scene.node(name .. "_top") }
+end

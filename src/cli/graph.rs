@@ -1,0 +1,90 @@
+//! `tribar graph`, and the `--set` that it shares with `shot`.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::arguments::{Graph, Posed};
+use super::{Exit, Failure, Status, find_level, terminal, wrong_call};
+use crate::fault::unknown;
+use crate::game::Game;
+use crate::sim::{Choice, World};
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct End<'a> {
+    cell: [i32; 3],
+    up: &'static str,
+    part: Option<&'a str>,
+}
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Link<'a> {
+    a: End<'a>,
+    b: End<'a>,
+    kind: &'static str,
+    one_way: bool,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    links: Vec<Link<'a>>,
+}
+
+fn find_setting(world: &World, setting: &str) -> Result<(usize, usize), String> {
+    let (name, word) = setting.split_once('=').map_or((setting, None), |(name, word)| (name, Some(word.trim())));
+    let control = world.controls.find(name.trim())?;
+    let values = &world.controls[control].values;
+    let fits = |value: &Choice| match (value, word) {
+        (Choice::Number(number), Some(word)) => word.parse() == Ok(*number),
+        (_, Some(word)) => world.describe(value) == word,
+        (_, None) => values.len() == 1,
+    };
+    let known = values.iter().map(|value| world.describe(value));
+    let why = || word.map_or_else(|| "expected CONTROL=VALUE".into(), |word| unknown("value", word, known));
+    Ok((control, values.iter().position(fits).ok_or_else(why)?))
+}
+
+/// Loads a level, sets its controls, and lets it come to rest.
+pub(super) fn pose(posed: &Posed, silent: bool) -> Result<Game, Failure> {
+    let mut game = Game::open(&find_level(&posed.level)?)?;
+    game.rest();
+    terminal::relay(&mut game, silent)?;
+    for setting in &posed.set {
+        let found = find_setting(game.sim().world(), setting);
+        let (control, value) = found.map_err(|why| wrong_call(format!("--set {setting}: {why}")))?;
+        game.force(control, value)?;
+        game.rest();
+        terminal::relay(&mut game, silent)?;
+    }
+    Ok(game)
+}
+
+pub(super) fn run(arguments: &Graph) -> Exit {
+    let game = pose(&arguments.posed, arguments.json)?;
+    let mut sim = game.query();
+    let graph = &*sim.graph();
+    let end = |node| {
+        let (block, up) = graph.layout().face(node);
+        let part = Some(graph.layout().scene().parts.name(block.part as usize)).filter(|name| !name.is_empty());
+        End { cell: block.cell.to_array(), up: up.name(), part }
+    };
+    let link = |(node, link, one_way): (_, crate::graph::Link, bool)| {
+        let (a, b) = (end(node), end(link.to));
+        let (a, b) = if one_way || a < b { (a, b) } else { (b, a) };
+        Link { a, b, kind: link.kind.name(), one_way }
+    };
+    let mut links: Vec<_> = graph.all_links().map(link).collect();
+    links.sort_unstable();
+    if arguments.json {
+        terminal::say_json(&Listing { links });
+        return Ok(Status::Success);
+    }
+    let words =
+        |end: &End| format!("{:?} {}{}", end.cell, end.up, end.part.map(|p| format!(" of {p}")).unwrap_or_default());
+    let mut text = String::new();
+    for Link { a, b, kind, one_way } in &links {
+        let _ = writeln!(text, "{kind:<8} {} {} {}", words(a), if *one_way { "->" } else { "<->" }, words(b));
+    }
+    terminal::say(text + &crate::fault::counted(links.len(), "link"));
+    Ok(Status::Success)
+}

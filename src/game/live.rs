@@ -1,0 +1,71 @@
+//! A game that follows its files as they are saved.
+
+use std::time::Instant;
+
+use super::Game;
+use crate::fault::Fault;
+use crate::pack::{self, Files, PackFile, Watcher};
+
+pub struct Live {
+    level: PackFile,
+    /// There is none until the level has loaded once.
+    pub game: Option<Game>,
+    /// Why the files on disk are not what is being played.
+    pub broken: Option<Fault>,
+    watcher: Result<Watcher, Fault>,
+}
+
+impl Live {
+    /// `wake` is called, on another thread, when [`Self::poll`] is worth calling.
+    pub fn open(level: PackFile, wake: impl Fn() + Send + 'static) -> Self {
+        let mut live = Self { level, game: None, broken: None, watcher: Watcher::new(wake) };
+        live.reload();
+        live
+    }
+
+    pub fn level(&self) -> &PackFile {
+        &self.level
+    }
+
+    /// Why saves are not noticed, if so.
+    pub fn unwatched(&self) -> Option<&Fault> {
+        self.watcher.as_ref().err()
+    }
+
+    /// When to poll next, if a save may be under way.
+    pub fn due(&self) -> Option<Instant> {
+        self.watcher.as_ref().ok()?.due()
+    }
+
+    /// Reloads if a save has finished, and returns whether one had.
+    pub fn poll(&mut self) -> bool {
+        let saved = self.watcher.as_mut().is_ok_and(Watcher::saved);
+        if saved {
+            self.reload();
+        }
+        saved
+    }
+
+    pub fn reload(&mut self) {
+        let mut files = Files::new(self.level.pack.clone());
+        let result = match &mut self.game {
+            Some(game) => game.reload(&mut files),
+            None => Game::load(&self.level, &mut files).map(|game| self.game = Some(game)),
+        };
+        self.broken = result.err();
+        if let Ok(watcher) = &mut self.watcher {
+            watcher.follow(vec![files]);
+        }
+    }
+
+    /// Writes a tweak's value into its script, and changes nothing else there.
+    pub fn write_tweak(&mut self, name: &str) -> Result<(), Fault> {
+        let tweaks = self.game.as_ref().map(|game| game.script().tweaks().to_vec()).unwrap_or_default();
+        let Some(tweak) = tweaks.iter().find(|tweak| tweak.name == name) else { return Ok(()) };
+        let disk = tweak.place.as_ref().and_then(|place| place.source.disk.as_ref());
+        let disk = disk.ok_or_else(|| Fault::new("this level is not in a folder; copy it with `tribar new`"))?;
+        pack::rewrite(disk, |text| Ok(tweak.written_into(text)?))?;
+        self.reload();
+        Ok(())
+    }
+}

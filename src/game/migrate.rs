@@ -1,0 +1,208 @@
+//! Restoring a checkpoint, also one of another version of the level. A default that the edit changed
+//! takes effect, and all else keeps what play gave it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Stage;
+use super::checkpoint::{Checkpoint, Version};
+use super::twins::Twins;
+use crate::action::{Action, Channel, Property};
+use crate::fault::Fault;
+use crate::scene::NodeId;
+use crate::sim::{ActorState, FollowState, Grip, Kind, Run, Sim, State, Stride, World};
+
+struct Migration<'a> {
+    twins: &'a Twins<'a>,
+    old: &'a Version,
+    played: &'a State,
+    new: &'a Version,
+    world: &'a World,
+    state: State,
+}
+
+impl Stage {
+    /// Returns notices of what could not be kept. After a fault, the state must be restored.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Vec<String>, Fault> {
+        if Arc::ptr_eq(&checkpoint.version, &self.version) {
+            let mut sim = self.sim_mut();
+            sim.restore(&checkpoint.state);
+            sim.graph();
+            return Ok(Vec::new());
+        }
+        let (scene, new) = (self.sim().world().scene.clone(), self.version.clone());
+        let twins = Twins::new(checkpoint, &new, &scene);
+        let (old, played, mut notices) = (&*checkpoint.version, &checkpoint.state, twins.losses());
+        let sim = self.sim();
+        let mut migration =
+            Migration { twins: &twins, old, played, new: &new, world: sim.world(), state: new.start.clone() };
+        migration.scalars();
+        migration.channels();
+        migration.runs();
+        let homeless = migration.actors();
+        let state = migration.state;
+        drop(sim);
+        self.sim_mut().restore(&state);
+        let merged = self.script.merge_kept(&twins.roots, &twins.bytes(&old.start.kept), &twins.bytes(&played.kept));
+        merged.map_err(|fault| fault.or_at(&self.script.site(None)))?;
+        // The rules say which nodes exist, so they come before anyone is moved.
+        let asked = self.script.ask_rules();
+        self.script.leave(asked).map_err(|fault| fault.or_at(&self.script.site(None)))?;
+        notices.extend(find_footing(&mut self.sim_mut(), &twins, &homeless));
+        let events = self.sim_mut().take_events();
+        self.guarded(|script| {
+            script.sim_mut().raise_all(&events);
+            Ok(())
+        })?;
+        Ok(notices)
+    }
+}
+
+impl Migration<'_> {
+    fn scalars(&mut self) {
+        let Self { twins, old, played, new, world, state } = self;
+        state.outcome = played.outcome.clone();
+        if old.start.random == new.start.random {
+            state.random = played.random;
+        }
+        if old.start.focus.and_then(|focus| twins.handle(focus)) == new.start.focus {
+            state.focus = played.focus.and_then(|focus| twins.handle(focus));
+        }
+        for (was, is) in twins.both(Kind::Timer).filter(|(was, is)| old.start.timers[*was] == new.start.timers[*is]) {
+            state.timers[is] = played.timers[was];
+        }
+        for (was, is) in twins.both(Kind::Control) {
+            let value = |state: &State| old.values[was].get(state.controls[was].value);
+            let kept = new.values[is].iter().position(|other| Some(other) == value(played));
+            if let Some(kept) = kept.filter(|_| value(&old.start) == new.values[is].get(new.start.controls[is].value)) {
+                state.controls[is].value = kept;
+            }
+        }
+        let held = played.held.and_then(|control| twins.thing(Kind::Control, control));
+        state.held = held.filter(|control| world.controls[*control].grip != Grip::Tap);
+    }
+
+    fn channels(&mut self) {
+        let followed: FxHashMap<Channel, usize> = self.old.followed.iter().copied().zip(0..).collect();
+        let joints = self.twins.both(Kind::Joint).map(|(was, _)| Channel::Joint(was as u32));
+        let looks = |(was, _)| Property::NAMED.map(|(_, property)| Channel::Look(was as u32, property));
+        for was in joints.chain(self.twins.both(Kind::Figure).flat_map(looks)) {
+            let Some(is) = self.twins.channel(was) else { continue };
+            match (followed.get(&was), self.world.follower_of.get(&is)) {
+                (Some(&before), Some(&now)) => self.state.follows[now] = self.follow(before, now),
+                (None, None) if self.old.start.value(was) == self.new.start.value(is) => {}
+                _ => continue,
+            }
+            match (was, is) {
+                (Channel::Joint(was), Channel::Joint(is)) => {
+                    self.state.joints[is as usize] = self.played.joints[was as usize];
+                }
+                _ => self.state.set_value(is, self.played.value(was)),
+            }
+        }
+    }
+
+    /// A glide whose pace was edited begins again from where it is.
+    fn follow(&self, before: usize, now: usize) -> FollowState {
+        let (mut follow, rule) = (self.played.follows[before].clone(), &self.world.followers[now]);
+        match &mut follow.glide {
+            Some(glide) if (glide.pace, glide.ease) != (rule.pace, rule.ease) => return FollowState::default(),
+            Some(glide) => glide.channel = rule.channel,
+            None => {}
+        }
+        follow
+    }
+
+    /// What began with the level goes on as it was, unless the edit changed it: then it begins again.
+    fn runs(&mut self) {
+        let is_free = |channel| !self.world.follower_of.contains_key(&channel);
+        let translate = |run: &Run| Run { action: self.twins.action(&run.action, is_free), ..run.clone() };
+        // Counting from the front of the load would pair the wrong ones once another is put before them.
+        let content = |run: &Run| postcard::to_stdvec(&(&run.action, &run.name, run.blocking)).unwrap_or_default();
+        let mut before: FxHashMap<Vec<u8>, Vec<Option<u32>>> = FxHashMap::default();
+        for run in self.old.start.runs.iter().rev() {
+            before.entry(content(&translate(run))).or_default().push(run.from_load);
+        }
+        let (mut unchanged, mut fresh) = (FxHashMap::default(), Vec::new());
+        for run in &self.new.start.runs {
+            match before.get_mut(&content(run)).and_then(Vec::pop) {
+                Some(was) => drop(unchanged.insert(was, run.from_load)),
+                None => fresh.push(run.clone()),
+            }
+        }
+        let carry_on = |run: &Run| match run.from_load {
+            None if run.name.is_some() && fresh.iter().any(|other| other.name == run.name) => None,
+            None => Some(translate(run)),
+            was => Some(Run { from_load: *unchanged.get(&was)?, ..translate(run) }),
+        };
+        self.state.runs = self.played.runs.iter().filter_map(carry_on).collect();
+        for run in &fresh {
+            run.action.any(&mut |step| {
+                if let Action::Tween(tween) = step {
+                    self.state.set_value(tween.channel, self.new.start.value(tween.channel));
+                }
+                false
+            });
+        }
+        self.state.runs.extend(fresh);
+    }
+
+    /// Returns the actors whose node is no more, each with that node.
+    fn actors(&mut self) -> Vec<(usize, NodeId)> {
+        let mut homeless = Vec::new();
+        for (was, is) in self.twins.both(Kind::Actor) {
+            let (played, began, begins) =
+                (&self.played.actors[was], &self.old.start.actors[was], &self.new.start.actors[is]);
+            let stays_put = self.world.player == Some(is) && (played.node != began.node || played.is_walking());
+            if !stays_put && self.twins.node(began.node) != Some(begins.node) {
+                continue;
+            }
+            let Some(node) = self.twins.node(played.node) else {
+                homeless.push((is, played.node));
+                continue;
+            };
+            let keeps_facing = played.facing != began.facing && played.facing.axis() != node.face().axis();
+            let usual = if begins.facing.axis() == node.face().axis() { node.face().sides()[2] } else { begins.facing };
+            self.state.actors[is] = ActorState {
+                node,
+                facing: if keeps_facing { played.facing } else { usual },
+                stride: played.stride.and_then(|stride| Some(Stride { to: self.twins.node(stride.to)?, ..stride })),
+                goal: played.goal.and_then(|goal| self.twins.node(goal)),
+                route: None,
+            };
+        }
+        homeless
+    }
+}
+
+/// Brings each actor whose node is gone, or is covered now, to the nearest one.
+fn find_footing(sim: &mut Sim, twins: &Twins, homeless: &[(usize, NodeId)]) -> Vec<String> {
+    let mut notices = Vec::new();
+    for actor in 0..sim.state().actors.len() {
+        let ActorState { node, stride, .. } = sim.state().actors[actor];
+        let lost = homeless.iter().find(|(other, _)| *other == actor).and_then(|(_, node)| twins.name(*node));
+        if let Some(stride) = stride.filter(|stride| !sim.graph().layout().exists(stride.to) || stride.to == node) {
+            let goal = sim.state().actors[actor].goal.filter(|goal| *goal != stride.to);
+            sim.set_down(actor, node);
+            if let Some(goal) = goal {
+                sim.walk(actor, goal);
+            }
+        }
+        let layout = sim.graph().layout();
+        let (point, up) = match lost {
+            Some(name) => {
+                let pose = layout.stance(layout.scene().parts.position(&name.part).unwrap_or_default()).pose;
+                (pose.cell(name.cell).as_vec3() + pose.dir(name.face).vector().as_vec3() / 2.0, pose.dir(name.face))
+            }
+            None if layout.exists(node) => continue,
+            None => (layout.feet(node), layout.face(node).1),
+        };
+        let Some(nearest) = sim.nearest_node(point, up) else { continue };
+        let nearest = sim.free_near(actor, nearest);
+        sim.set_down(actor, nearest);
+        let (name, spot) = (sim.world().actors.name(actor), sim.world().scene.spot(nearest));
+        notices.push(format!("the node under `{name}` is gone, so it now stands on {spot}"));
+    }
+    notices
+}

@@ -1,0 +1,120 @@
+//! Saved games. Each fact has a file of its own, so that no crash and no second copy of the game
+//! can lose another: an empty `LEVEL.won`, and a `LEVEL.json` with the place within the level.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Checkpoint, Move};
+use crate::fault::Fault;
+use crate::pack::{self, Pack};
+
+const FORMAT: u64 = 1;
+
+/// Where a player is within a level, and how they came there.
+#[derive(Serialize, Deserialize)]
+pub struct Place {
+    pub(super) checkpoint: Checkpoint,
+    pub(super) moves: Vec<Move>,
+}
+
+/// The first line of a save. The second is the [`Place`].
+#[derive(Serialize)]
+struct Header {
+    format: u64,
+    checksum: String,
+}
+
+fn checksum(body: &str) -> String {
+    format!("{:016x}", xxh3_64(body.trim().as_bytes()))
+}
+
+/// One pack's progress.
+pub struct Progress {
+    folder: PathBuf,
+}
+
+impl Progress {
+    /// `data` is the folder that holds the progress of all packs.
+    pub fn of(pack: &Pack, data: &Path) -> Self {
+        let name = pack.location().map_or_else(
+            || "built-in".to_owned(),
+            |path| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let name: String = name.chars().take(40).collect();
+                format!("{name}-{:08x}", xxh3_64(path.as_os_str().as_encoded_bytes()) as u32)
+            },
+        );
+        Self { folder: data.join("saves").join(name) }
+    }
+
+    fn path(&self, level: &str, extension: &str) -> PathBuf {
+        self.folder.join(format!("{level}.{extension}"))
+    }
+
+    fn write(&self, path: &Path, text: &str) -> Result<(), Fault> {
+        std::fs::create_dir_all(&self.folder).map_err(|error| pack::io_fault(&self.folder, &error))?;
+        pack::replace(path, text.as_bytes())
+    }
+
+    pub fn is_won(&self, level: &str) -> bool {
+        self.path(level, "won").exists()
+    }
+
+    /// Ticks a level off, and forgets the place within it.
+    pub fn win(&self, level: &str) -> Result<(), Fault> {
+        self.write(&self.path(level, "won"), "")?;
+        if self.place(level)?.is_some() {
+            let path = self.path(level, "json");
+            std::fs::remove_file(&path).map_err(|error| pack::io_fault(&path, &error))?;
+        }
+        Ok(())
+    }
+
+    /// The level that was played last, of those that have a saved place.
+    pub fn latest<'a>(&self, levels: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+        let saved_at = |level| Some((self.path(level, "json").metadata().ok()?.modified().ok()?, level));
+        levels.filter_map(saved_at).max().map(|(_, level)| level)
+    }
+
+    pub fn save(&self, level: &str, place: &Place) -> Result<(), Fault> {
+        // A newer copy of the game may have written here since.
+        let aside = self.place(level).err();
+        if let Some(fault) = aside.clone().filter(|_| self.path(level, "json").exists()) {
+            return Err(fault);
+        }
+        let json = |error: serde_json::Error| Fault::new(error.to_string());
+        let body = serde_json::to_string(place).map_err(json)?;
+        let header = serde_json::to_string(&Header { format: FORMAT, checksum: checksum(&body) }).map_err(json)?;
+        self.write(&self.path(level, "json"), &format!("{header}\n{body}\n"))?;
+        aside.map_or(Ok(()), Err)
+    }
+
+    /// The saved place in a level. One that cannot be read is kept aside, and is an error.
+    pub fn place(&self, level: &str) -> Result<Option<Place>, Fault> {
+        let path = self.path(level, "json");
+        let bytes = match std::fs::read(&path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+            other => other.map_err(|error| pack::io_fault(&path, &error))?,
+        };
+        let why = match parse(&String::from_utf8_lossy(&bytes)) {
+            Ok(place) => return Ok(Some(place)),
+            Err(why) => why,
+        };
+        let aside = self.path(level, &format!("{:08x}.kept", xxh3_64(&bytes) as u32));
+        std::fs::rename(&path, &aside).map_err(|error| pack::io_fault(&path, &error))?;
+        Err(Fault::new(format!("the save of {level} {why}; it is kept as {}", aside.display())))
+    }
+}
+
+fn parse(text: &str) -> Result<Place, &'static str> {
+    let (header, body) = text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or((text, ""));
+    let header: Value = serde_json::from_str(header).unwrap_or_default();
+    match header["format"].as_u64() {
+        Some(FORMAT) if header["checksum"] == checksum(body) => serde_json::from_str(body).or(Err("is damaged")),
+        Some(format) if format > FORMAT => Err("was made by a newer Tribar"),
+        _ => Err("is damaged"),
+    }
+}

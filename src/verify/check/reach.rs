@@ -1,0 +1,51 @@
+//! Questions about the graph of all states.
+
+use crate::verify::solver::Map;
+
+/// For each state, the states next to it, each with the control that the move uses.
+struct Adjacent {
+    starts: Vec<u32>,
+    ends: Vec<(u32, Option<u32>)>,
+}
+
+impl Adjacent {
+    /// With every move turned round.
+    fn backward(map: &Map, states: usize) -> Self {
+        let mut starts = vec![0; states + 1];
+        map.edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
+        (0..states).for_each(|state| starts[state + 1] += starts[state]);
+        let mut ends = vec![(0, None); map.edges.len()];
+        for edge in &map.edges {
+            starts[edge.to as usize] -= 1;
+            ends[starts[edge.to as usize] as usize] = (edge.from, edge.control);
+        }
+        Self { starts, ends }
+    }
+
+    fn flood(&self, from: &[u32], without: Option<u32>) -> Vec<bool> {
+        let (mut reached, mut open) = (vec![false; self.starts.len() - 1], from.to_vec());
+        from.iter().for_each(|state| reached[*state as usize] = true);
+        while let Some(state) = open.pop() {
+            for (next, control) in
+                &self.ends[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
+            {
+                if (without.is_none() || *control != without) && !std::mem::replace(&mut reached[*next as usize], true)
+                {
+                    open.push(*next);
+                }
+            }
+        }
+        reached
+    }
+}
+
+/// For each state, whether a win can follow.
+pub(in crate::verify) fn can_win(map: &Map, states: usize) -> Vec<bool> {
+    Adjacent::backward(map, states).flood(&map.won, None)
+}
+
+/// The controls without which the level can still be won.
+pub(super) fn unneeded(map: &Map, states: usize, controls: usize) -> Vec<usize> {
+    let adjacent = Adjacent::backward(map, states);
+    (0..controls).filter(|control| !map.won.is_empty() && adjacent.flood(&map.won, Some(*control as u32))[0]).collect()
+}

@@ -79,6 +79,8 @@ pub struct Palette {
     pub corners: f32,
     /// How many stars there are, from 0 to 1.
     pub stars: f32,
+    /// How plain the sun, the far peaks and the clouds are, or the waves, from 0 to 1.
+    pub scenery: f32,
     /// One colour, or three, for each role.
     roles: [Vec<Rgb>; Role::NAMED.len()],
 }
@@ -101,6 +103,12 @@ impl Palette {
         };
         let shaded = |by: Rgb| [0, 1, 2].map(|i| (u16::from(top[i]) * u16::from(by[i]) / 255) as u8);
         [top, shaded(self.shade[0]), shaded(self.shade[1])]
+    }
+
+    /// The tones that go with a top colour: a role's, if it is one's.
+    pub fn tones_of(&self, top: Rgb) -> [Rgb; 3] {
+        let role = Role::NAMED.iter().find(|(_, role)| self.roles[*role as usize].first() == Some(&top));
+        self.tones(role.map_or(Paint::Exact(top), |(_, role)| Paint::Role(*role)))
     }
 
     /// The names of the built-in palettes.
@@ -128,6 +136,7 @@ impl Palette {
         self.mist = amount("mist", by.mist, 1000.0, self.mist)?;
         self.corners = amount("corners", by.corners, 1.0, self.corners)?;
         self.stars = amount("stars", by.stars, 1.0, self.stars)?;
+        self.scenery = amount("scenery", by.scenery, 1.0, self.scenery)?;
         let roles = [by.stone, by.base, by.accent, by.trim, by.roof, by.dark, by.light, by.plant, by.water];
         for ((name, role), colors) in Role::NAMED.into_iter().zip(roles) {
             match colors {
@@ -144,7 +153,7 @@ static LIBRARY: LazyLock<BTreeMap<String, Palette>> = LazyLock::new(|| {
     let text = pack::builtin_text("scenes/library/palettes.toml").expect("palettes are built in");
     let all: BTreeMap<String, Changes> = toml::from_str(text).expect("built-in palettes parse");
     let (sky, shade) = Default::default();
-    let blank = Palette { sky, shade, mist: 0.0, corners: 0.0, stars: 0.0, roles: Default::default() };
+    let blank = Palette { sky, shade, mist: 0.0, corners: 0.0, stars: 0.0, scenery: 1.0, roles: Default::default() };
     let build = |changes| blank.clone().changed(changes).expect("built-in palettes are valid");
     all.into_iter().map(|(name, changes)| (name, build(changes))).collect()
 });
@@ -177,6 +186,7 @@ pub(super) struct Changes {
     mist: Option<Number>,
     corners: Option<Number>,
     stars: Option<Number>,
+    scenery: Option<Number>,
     stone: Option<Colors>,
     base: Option<Colors>,
     accent: Option<Colors>,

@@ -1,0 +1,12 @@
+//! The picture: meshes, cameras and the frame.
+
+mod backdrop;
+mod blocks;
+mod cameras;
+pub mod canvas;
+mod forms;
+pub mod gpu;
+mod mesh;
+pub mod picture;
+pub mod placement;
+pub mod view;

@@ -1,0 +1,190 @@
+//! Where parts, actors and props are drawn at this moment.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::forms::turn;
+use crate::action::Property;
+use crate::graph::LinkKind;
+use crate::lattice::Dir;
+use crate::scene::{NodeId, PartId, Shape};
+use crate::sim::{Anchor, Gait, Handle, Joint, Kind, Sim};
+
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub place: Affine3A,
+    pub layer: u8,
+    pub opacity: f32,
+    /// How far its limbs swing, from -1 to 1.
+    pub swing: f32,
+}
+
+const ORIGIN: Placed = Placed { place: Affine3A::IDENTITY, layer: 0, opacity: 1.0, swing: 0.0 };
+
+/// What the picture shows that the state does not hold.
+#[derive(Default)]
+pub struct Presentation {
+    /// Joints that are in the hand or have just left it, with the position to show.
+    pub joints: Vec<(usize, f64)>,
+    /// The way that each actor looks while it turns.
+    pub forwards: Vec<Vec3>,
+    /// How much of the next tick has passed.
+    pub fraction: f32,
+}
+
+pub struct Placement {
+    pub parts: Vec<Placed>,
+    actors: Vec<Placed>,
+    pub figures: Vec<Placed>,
+    /// Whether an actor has yet to finish turning.
+    pub is_turning: bool,
+}
+
+/// Stands on a point, and looks along z.
+fn standing(feet: Vec3, up: Vec3, forward: Vec3) -> Affine3A {
+    let forward = forward.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
+    Affine3A::from_mat3_translation(Mat3::from_cols(up.cross(forward), up, forward), feet)
+}
+
+fn moved(sim: &Sim, joint: &Joint, position: f64) -> Affine3A {
+    let (scene, axis) = (&sim.world().scene, joint.axis.vector().as_vec3());
+    if position.fract() == 0.0 {
+        return joint.pose(scene, position as i32).affine();
+    } else if !joint.hinge {
+        return Affine3A::from_translation(axis * position as f32);
+    }
+    let pivot = Affine3A::from_translation(scene.pivot(joint.part).as_vec3() / 2.0);
+    pivot * Affine3A::from_axis_angle(axis, (position % 4.0) as f32 * PI / 2.0) * pivot.inverse()
+}
+
+impl Placement {
+    /// Actors turn for `seconds` toward the way that they go.
+    pub fn of(sim: &Sim, shown: &mut Presentation, seconds: f32) -> Self {
+        let (world, state, layout) = (sim.world(), sim.state(), sim.settled_graph().layout());
+        let mut own = vec![Affine3A::IDENTITY; world.scene.parts.len()];
+        for (index, (joint, now)) in world.joints.iter().zip(&state.joints).enumerate() {
+            let position = shown.joints.iter().find(|(held, _)| *held == index).map_or(now.position, |(_, at)| *at);
+            own[joint.part] = moved(sim, joint, position);
+        }
+        let mut placement = Self { parts: Vec::new(), actors: Vec::new(), figures: Vec::new(), is_turning: false };
+        let nest = |own: &[Affine3A], parts: &mut Vec<Placed>| {
+            *parts = vec![ORIGIN];
+            for (part, stance) in layout.stances().iter().enumerate().skip(1) {
+                let place = parts[world.scene.parts[part].parent].place * own[part];
+                parts.push(Placed { place, layer: stance.layer, opacity: f32::from(stance.present), swing: 0.0 });
+            }
+        };
+        nest(&own, &mut placement.parts);
+        // Riders stand on what carriers carry, so those come first.
+        let carriers: Vec<_> = world.actors.iter().enumerate().filter_map(|(index, actor)| Some((index, actor.carries?))).collect();
+        for &(actor, part) in &carriers {
+            let start = world.actors[actor].start;
+            let feet = placement.walker(sim, actor, shown.fraction).0.place.translation;
+            own[part] = Affine3A::from_translation(Vec3::from(feet) - world.scene.blocks[start.block()].footing(start.face()).0);
+        }
+        if !carriers.is_empty() {
+            nest(&own, &mut placement.parts);
+        }
+        shown.forwards.resize(world.actors.len(), Vec3::ZERO);
+        for (actor, forward) in shown.forwards.iter_mut().enumerate() {
+            let (mut placed, wanted) = placement.walker(sim, actor, shown.fraction);
+            let up = placed.place.matrix3.y_axis.into();
+            let now = forward.reject_from_normalized(up).normalize_or(wanted);
+            let angle = now.cross(wanted).dot(up).atan2(now.dot(wanted));
+            placement.is_turning |= angle.abs() > 16.0 * seconds;
+            *forward = Quat::from_axis_angle(up, angle.clamp(-16.0 * seconds, 16.0 * seconds)) * now;
+            placed.place = standing(placed.place.translation.into(), up, *forward);
+            placement.actors.push(placed);
+        }
+        for (figure, look) in world.figures.iter().zip(&state.looks) {
+            let anchor = match figure.anchor {
+                Anchor::Part(part) => placement.parts[part],
+                Anchor::Node(node) => placement.node(sim, node),
+                Anchor::Actor(actor) => placement.actors[actor],
+                Anchor::Figure(parent) => placement.figures[parent],
+            };
+            let value = |property: Property| look[property as usize].as_vec3();
+            let own = Affine3A::from_scale_rotation_translation(value(Property::Scale), turn(value(Property::Rotation)), value(Property::Position));
+            let (layer, opacity) = (figure.layer.unwrap_or(anchor.layer), anchor.opacity * value(Property::Opacity).x.clamp(0.0, 1.0));
+            placement.figures.push(Placed { place: anchor.place * own, layer, opacity, swing: anchor.swing });
+        }
+        placement
+    }
+
+    /// The feet of a walker on a node.
+    pub fn node(&self, sim: &Sim, node: NodeId) -> Placed {
+        let block = &sim.world().scene.blocks[node.block()];
+        let (part, (feet, up)) = (self.parts[block.part as PartId], block.footing(node.face()));
+        let on_treads = if block.shape == Shape::Stairs && !block.is_flat(node.face()) { 0.1 } else { 0.0 };
+        let place = part.place * standing(feet + up * on_treads, up, node.face().sides()[2].vector().as_vec3());
+        Placed { place, layer: block.layer.unwrap_or(part.layer), ..part }
+    }
+
+    pub fn feet(&self, sim: &Sim, node: NodeId) -> Vec3 {
+        self.node(sim, node).place.translation.into()
+    }
+
+    /// Where something is that the camera can follow.
+    pub fn position(&self, sim: &Sim, handle: Handle) -> Vec3 {
+        let index = handle.index as usize;
+        match handle.kind {
+            Kind::Node => self.feet(sim, NodeId(handle.index)),
+            Kind::Actor => self.actors[index].place.translation.into(),
+            Kind::Part => self.parts[index].place.transform_point3(sim.world().scene.pivot(index).as_vec3() / 2.0),
+            _ => self.figures[index].place.translation.into(),
+        }
+    }
+
+    /// An actor's place, and the way that it should look.
+    fn walker(&self, sim: &Sim, actor: usize, fraction: f32) -> (Placed, Vec3) {
+        let now = &sim.state().actors[actor];
+        let part = |node| self.parts[sim.world().scene.part_of(node)].place;
+        let end = |node| {
+            let place = self.node(sim, node).place;
+            (Vec3::from(place.translation), Vec3::from(place.matrix3.y_axis))
+        };
+        let direction = |node, dir: Dir| part(node).transform_vector3(dir.vector().as_vec3());
+        let ((mut feet, mut up), mut forward) = (end(now.node), direction(now.node, now.facing));
+        let (mut under, mut opacity, mut swing) = (now.node, 1.0, 0.0);
+        if let Some(stride) = now.stride {
+            let share = ((stride.elapsed as f32 + fraction) / stride.ticks as f32).min(1.0);
+            let (from, (to, new_up)) = (feet, end(stride.to));
+            (up, under) = (up.lerp(new_up, share).normalize_or(up), if share < 0.5 { now.node } else { stride.to });
+            swing = ((stride.elapsed as f32 + fraction) / sim.world().actors[actor].step_ticks as f32 * 2.0 * PI).sin();
+            feet = match stride.gait {
+                Gait::Edge { exit, .. } if share < 0.5 => from.lerp(part(now.node).transform_point3(exit), 2.0 * share),
+                Gait::Edge { entry, .. } => {
+                    let entry = part(stride.to).transform_point3(entry);
+                    forward = Some((to - entry).reject_from(up)).filter(|ahead| ahead.length() > 0.4).unwrap_or(forward);
+                    entry.lerp(to, 2.0 * share - 1.0)
+                }
+                Gait::Straight => from.lerp(to, share),
+                Gait::Jump => from.lerp(to, share) + up * 3.2 * share * (1.0 - share),
+                Gait::Fade => {
+                    (opacity, swing, up) = ((2.4 * (share - 0.5).abs() - 0.2).max(0.0), 0.0, end(under).1);
+                    end(under).0
+                }
+            };
+        }
+        let (lift, layer) = self.nearest_side(sim, actor, under);
+        let place = standing(feet + lift, up, forward);
+        (Placed { place, layer, opacity, swing }, place.matrix3.z_axis.into())
+    }
+
+    /// How far toward the eye, and in which layer, an actor must be drawn so that no seam cuts it.
+    fn nearest_side(&self, sim: &Sim, actor: usize, under: NodeId) -> (f32, u8) {
+        let (graph, now) = (sim.settled_graph(), &sim.state().actors[actor]);
+        let shift = |link: &crate::graph::Link| link.ports.map_or(0.0, |(exit, entry)| (entry.at - exit.at).x as f32 / 2.0);
+        let (mut lift, mut layer) = (0.0_f32, graph.layout().layer(under.block()));
+        let links = graph.links(under);
+        for node in now.occupied() {
+            let own = links.iter().find(|link| link.to == node).filter(|link| link.kind != LinkKind::Script).map(shift);
+            let Some(own) = own.or((node == under).then_some(0.0)) else { continue };
+            for link in graph.links(node).iter().filter(|link| link.kind != LinkKind::Script) {
+                (lift, layer) = (lift.max(own + shift(link)), layer.max(graph.layout().layer(link.to.block())));
+            }
+        }
+        (lift, layer)
+    }
+}

@@ -1,0 +1,137 @@
+//! What part of the world is where in the window.
+
+use glam::{Affine3A, Vec2, Vec3, vec2};
+
+use super::canvas::Area;
+use super::placement::Placement;
+use crate::lattice::{Dir, Pose, flatten, unflatten};
+use crate::scene::{Block, GROUND, Shape};
+use crate::sim::{Choice, Sim, World};
+
+/// How large a cell may get, as a share of the window's height.
+const LARGEST_CELL: f32 = 0.11;
+/// How far below the surface things in water can be seen.
+const WATER_DEPTH: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// In pixels.
+    pub size: Vec2,
+    /// The flattened point in the middle of the window.
+    pub centre: Vec2,
+    /// Pixels in a cell's width.
+    pub scale: f32,
+    /// Turns the world in front of the camera.
+    pub orbit: Affine3A,
+}
+
+impl View {
+    pub fn pixel(&self, point: Vec3) -> Vec2 {
+        self.size / 2.0 + (flatten(self.orbit.transform_point3(point)) - self.centre) * vec2(self.scale, -self.scale)
+    }
+
+    pub fn flat(&self, pixel: Vec2) -> Vec2 {
+        self.centre + (pixel - self.size / 2.0) / vec2(self.scale, -self.scale)
+    }
+
+    /// A point of the world that is seen at a pixel, and the way from it toward the eye.
+    pub fn ray(&self, pixel: Vec2) -> (Vec3, Vec3) {
+        let back = self.orbit.inverse();
+        (back.transform_point3(unflatten(self.flat(pixel))), back.transform_vector3(Vec3::ONE))
+    }
+
+    /// The point of a plane that is seen at a pixel.
+    pub fn on_plane(&self, pixel: Vec2, point: Vec3, normal: Vec3) -> Vec3 {
+        let (origin, toward_us) = self.ray(pixel);
+        Some(origin + toward_us * (point - origin).dot(normal) / toward_us.dot(normal)).filter(|p| p.is_finite()).unwrap_or(point)
+    }
+
+    /// The pixels that a box covers.
+    pub fn cover(&self, place: Affine3A, (low, high): (Vec3, Vec3)) -> Area {
+        let corner = |bits: u32| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low);
+        let pixels = (0..8).map(|bits| self.pixel(place.transform_point3(corner(bits))));
+        pixels.fold(Area { min: Vec2::MAX, max: Vec2::MIN }, |area, at| Area { min: area.min.min(at), max: area.max.max(at) })
+    }
+}
+
+/// The room that a level takes, at all the stops of its parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    flat: Area,
+    pub middle: Vec3,
+    pub radius: f32,
+    /// The heights at which mist or water hides all, and nothing.
+    pub haze: Option<(f32, f32)>,
+}
+
+/// Some of the poses that each part can have.
+fn poses(world: &World) -> Vec<Vec<Pose>> {
+    let mut stops = vec![Vec::new(); world.scene.parts.len()];
+    for control in world.controls.iter() {
+        for (joint, ratio) in control.joints().iter().map(|(joint, ratio)| (&world.joints[*joint], ratio)) {
+            let mut all: Vec<i32> = control.values.iter().filter_map(|v| if let Choice::Number(n) = v { Some((n * ratio) as i32) } else { None }).collect();
+            all.sort_unstable();
+            all.drain(3.min(all.len() - 1)..all.len() - 1);
+            stops[joint.part].extend(all.into_iter().map(|stop| joint.pose(&world.scene, stop)));
+        }
+    }
+    let mut poses = vec![vec![Pose::IDENTITY]];
+    for (part, own) in world.scene.parts.iter().zip(stops).skip(1) {
+        let own = if own.is_empty() { vec![Pose::IDENTITY] } else { own };
+        let all = poses[part.parent].iter().flat_map(|outer| own.iter().map(|inner| outer.after(inner)));
+        poses.push(all.take(16).collect());
+    }
+    poses
+}
+
+fn haze(sim: &Sim) -> Option<(f32, f32)> {
+    let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
+    if let Some(water) = scene.water {
+        return Some((water - WATER_DEPTH, water));
+    }
+    let solids = || (0..scene.blocks.len()).map(|index| (index, layout.block(index))).filter(|(_, block)| block.shape.is_solid());
+    let foot = solids().map(|(_, block)| block.cell.y).min()? as f32 - 0.5;
+    // Mist stays below every floor, so that it hides no path and betrays no seam.
+    let floors = solids().filter(|(_, block)| (block.cell.y as f32) < foot + scene.palette.mist + 1.0);
+    let floor = floors.filter(|(index, _)| layout.exists(layout.node(*index, Dir::PosY))).map(|(_, block)| block.cell.y).min();
+    let top = floor.map_or(f32::MAX, |floor| floor as f32 - 0.5).min(foot + scene.palette.mist);
+    (top > foot).then_some((foot, top))
+}
+
+impl Extent {
+    pub fn of(sim: &Sim, placement: &Placement) -> Self {
+        let (world, haze) = (sim.world(), haze(sim));
+        let lowest = haze.map_or(f32::MIN, |(hidden, clear)| hidden + (clear - hidden) / 4.0);
+        let (mut flat, mut low, mut high) = (Area { min: Vec2::MAX, max: Vec2::MIN }, Vec3::MAX, Vec3::MIN);
+        let mut add = |point: Vec3, above: f32| {
+            (low, high) = (low.min(point), high.max(point));
+            if point.y >= lowest {
+                let at = flatten(point);
+                flat = Area { min: flat.min.min(at - 0.8), max: flat.max.max(at + vec2(0.8, above * 0.82)) };
+            }
+        };
+        let heights: Vec<f32> = world.scene.models.iter().map(|model| model.pieces.iter().map(|p| p.at.y + p.size.y).fold(1.0, f32::max)).collect();
+        let height = |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
+        for (part, poses) in poses(world).into_iter().enumerate() {
+            let now = sim.settled_graph().layout().stance(part).pose;
+            for pose in poses.iter().filter(|pose| **pose != now && part != GROUND).chain([&now]) {
+                let blocks = world.scene.parts[part].blocks.iter().map(|index| &world.scene.blocks[*index as usize]);
+                blocks.for_each(|block| add(pose.cell(block.cell).as_vec3(), height(block)));
+            }
+        }
+        for (figure, placed) in world.figures.iter().zip(&placement.figures) {
+            figure.model.into_iter().for_each(|model| add(placed.place.translation.into(), heights[model]));
+        }
+        if low.x > high.x {
+            (low, high) = (Vec3::ZERO, Vec3::ZERO);
+        }
+        let flat = if flat.min.x > flat.max.x { Area::around(flatten(low), Vec2::ONE) } else { flat };
+        Self { flat, middle: low.midpoint(high), radius: low.distance(high) / 2.0, haze }
+    }
+
+    /// The view that shows all of it, whatever the window's shape.
+    pub fn fit(&self, size: Vec2) -> View {
+        let scale = (size * vec2(0.92, 0.88) / self.flat.size()).min_element().min(size.y * LARGEST_CELL);
+        View { size, centre: self.flat.centre(), scale, orbit: Affine3A::IDENTITY }
+    }
+}

@@ -15,3 +15,5 @@ pub mod scene;
 pub mod script;
 pub mod sim;
 pub mod verify;
+#[cfg(feature = "window")]
+pub mod window;

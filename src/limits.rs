@@ -40,6 +40,8 @@ pub const LEVEL_FILES: usize = 10_000;
 /// Of all the files that one level reads.
 pub const LEVEL_BYTES: usize = 256 << 20;
 pub const PICTURE_SIDE: u32 = 4096;
+pub const SHEET_PICTURES: usize = 64;
+pub const ANIMATION_SECONDS: usize = 300;
 pub const SOLVER_STATES: usize = 4_000_000;
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 

@@ -1,1 +1,85 @@
+//! `tribar play` and `tribar shot`: the commands that need a display.
 
+use std::path::Path;
+
+use super::arguments::{Play, Shot};
+use super::check::levels_of;
+use super::{Exit, Failure, Status, find_level, find_pack, graph, means_pack, must_be_new, solve, terminal, usual_pack, wrong_call};
+use crate::fault::Fault;
+use crate::game::{Game, Move};
+use crate::limits;
+use crate::pack::{self, Pack, PackFile};
+use crate::verify::scenario;
+use crate::verify::solver::{Effort, Solver, Verdict};
+use crate::window::{self, Launch};
+
+fn launch(pack: Pack, level: Option<PackFile>) -> Launch {
+    Launch { pack, level, size: [1280, 720], fresh: false, record: None, show: None, frames: None, verbose: false }
+}
+
+pub(super) fn play(arguments: Play) -> Exit {
+    let Play { what, record, fresh, size, frames, verbose } = arguments;
+    must_be_new(record.as_ref())?;
+    let launch = match what {
+        Some(word) if !means_pack(&word) => find_level(&word).map(|level| launch(level.pack.clone(), Some(level)))?,
+        other => {
+            let pack = other.map_or_else(|| Ok(usual_pack()), |word| find_pack(&word))?;
+            let levels = levels_of(&pack)?;
+            // A menu of one level would only be in the way.
+            let only = levels.first().cloned().filter(|_| levels.len() == 1 || record.is_some());
+            launch(pack, only)
+        }
+    };
+    window::play(Launch { size: size.unwrap_or(launch.size), fresh, record, frames, verbose, ..launch })?;
+    Ok(Status::Success)
+}
+
+pub(super) fn playback(level: &PackFile, moves: &[Move], speed: f64) -> Exit {
+    window::play(Launch { show: Some((moves.to_vec(), speed)), ..launch(level.pack.clone(), Some(level.clone())) })?;
+    Ok(Status::Success)
+}
+
+fn moves_to_animate(arguments: &Shot, game: &Game) -> Result<Vec<Move>, Failure> {
+    let Some(filter) = &arguments.scenario else {
+        let solution = Solver::new(game.blueprint(), Effort { thorough: false, ..Effort::default() })?.solve();
+        return match solution.verdict {
+            Verdict::Solved(moves) => Ok(moves),
+            Verdict::Unsolvable => Err(Fault::new(solve::summary(&solution)).into()),
+            Verdict::Unknown(_) => Err(Failure(Status::Unknown, Fault::new(solve::summary(&solution)))),
+        };
+    };
+    let outcomes = game.level().pack.scenarios().into_iter().flat_map(|file| scenario::run_file(&file, filter).outcomes);
+    let found = outcomes.filter_map(|outcome| outcome.play).find(|(level, _)| level == game.level());
+    found.map(|(_, moves)| moves).ok_or_else(|| wrong_call(format!("no scenario of {} has `{filter}` in its name", game.level().name())))
+}
+
+/// The level at each value of a control.
+fn stops(arguments: &Shot, name: &str, game: &Game) -> Result<Vec<Game>, Failure> {
+    let control = game.sim().world().controls.find(name).map_err(wrong_call)?;
+    let values = game.sim().world().controls[control].values.len();
+    limits::at_most(values, limits::SHEET_PICTURES, "pictures on a sheet").map_err(wrong_call)?;
+    let posed = |value| {
+        let mut game = graph::pose(&arguments.posed, true)?;
+        game.force(control, value)?;
+        game.rest();
+        terminal::relay(&mut game, true)?;
+        Ok(game)
+    };
+    (0..values).map(posed).collect()
+}
+
+pub(super) fn shot(arguments: &Shot) -> Exit {
+    let is_animation = arguments.solution || arguments.scenario.is_some();
+    let (output, extension): (&Path, _) = (&arguments.output, if is_animation { "gif" } else { "png" });
+    if !output.extension().is_some_and(|given| given.eq_ignore_ascii_case(extension)) {
+        return Err(wrong_call(format!("{} must have a name that ends in .{extension}", output.display())));
+    }
+    let game = graph::pose(&arguments.posed, false)?;
+    let bytes = match &arguments.sheet {
+        Some(control) => window::sheet(&stops(arguments, control, &game)?, arguments.size)?,
+        None if is_animation => window::animation(game.blueprint().game(None)?, &moves_to_animate(arguments, &game)?, arguments.size)?,
+        None => window::sheet(&[game], arguments.size)?,
+    };
+    pack::replace(output, &bytes)?;
+    Ok(Status::Success)
+}

@@ -116,7 +116,7 @@ impl Palette {
         LIBRARY.keys().map(String::as_str)
     }
 
-    fn named(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<Self, String> {
         let found = LIBRARY.get(&name.trim().to_lowercase()).cloned();
         found.ok_or_else(|| fault::unknown("palette", name, Self::names()))
     }

@@ -5,7 +5,7 @@ mod reach;
 
 pub(super) use reach::can_win;
 
-use super::solver::{Effort, Solution, Solver, Survey, Verdict};
+use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
 use crate::sim::{Anchor, Handle, Kind};
@@ -50,6 +50,25 @@ pub struct Report {
 pub fn in_words(moves: &[Move]) -> String {
     let words: Vec<_> = moves.iter().filter(|next| **next != Move::Rest).map(Move::to_string).collect();
     if words.is_empty() { "no move at all".into() } else { words.join(", ") }
+}
+
+/// The gist of [`check`] in a line, and whether all is well.
+pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
+    let mut solver = match Solver::new(blueprint, Effort { thorough: false, ..effort }) {
+        Ok(solver) => solver,
+        Err(fault) => return (fault.headline(), false),
+    };
+    let solution = solver.solve();
+    let survey = solution.verdict.uses().map(|_| solver.survey(solution.grain));
+    if let Some(mishap) = solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).next() {
+        return (format!("error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()), false);
+    }
+    match (&solution.verdict, survey.and_then(|survey| survey.dead_end)) {
+        (Verdict::Solved(moves), None) => (format!("solvable in {}", counted(count_uses(moves), "move")), true),
+        (Verdict::Solved(_), Some((moves, _))) => (format!("dead end after {}", in_words(&moves)), false),
+        (Verdict::Unsolvable, _) => ("cannot be won".into(), false),
+        (Verdict::Unknown(why), _) => (format!("unknown: {why}"), false),
+    }
 }
 
 /// Loads and solves a level, and goes through all its states.

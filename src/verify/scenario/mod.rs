@@ -13,7 +13,7 @@ use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table};
 use crate::fault::{Fault, Site};
 use crate::game::{Game, Move, Report};
 use crate::limits;
-use crate::pack::{Files, PackFile, Source};
+use crate::pack::{Files, Pack, PackFile, Source};
 use crate::script::args::{Args, Read};
 use crate::script::{Cue, Sandbox, Services};
 
@@ -164,7 +164,11 @@ impl Suite {
     fn run(&self, scenario: &Declared, read: &mut Vec<Files>) -> Outcome {
         let start = Instant::now();
         let mut attempt = || {
-            let level = self.bench.files.borrow().pack().level(&scenario.level)?;
+            let pack = self.bench.files.borrow().pack().clone();
+            // A recording that lies outside any pack means a level of the current one.
+            let current = Pack::current().filter(|_| matches!(pack, Pack::Lone(_)));
+            let own = pack.level(&scenario.level).ok().filter(|level| level.pack == pack);
+            let level = own.map_or_else(|| current.unwrap_or(pack).level(&scenario.level), Ok)?;
             let mut files = Files::new(level.pack.clone());
             let loaded = Game::load(&level, &mut files);
             read.extend((!read.contains(&files)).then_some(files));
@@ -215,7 +219,7 @@ pub fn run_file(file: &PackFile, filter: &str) -> FileOutcome {
 
 /// Every binding of scenarios, as `owner.member`.
 pub fn binding_names() -> Result<Vec<String>, Fault> {
-    let suite = Suite::new(&bench(&PackFile { pack: crate::pack::Pack::Builtin, path: String::new() }))?;
+    let suite = Suite::new(&bench(&PackFile { pack: Pack::Builtin, path: String::new() }))?;
     let members = |(owner, table): (&str, &Table)| {
         table.pairs::<String, Function>().flatten().map(|(name, _)| format!("{owner}.{name}")).collect::<Vec<_>>()
     };

@@ -65,6 +65,7 @@ impl Target {
 pub struct Gpu {
     pub(super) solid: RenderPassData,
     flat: RenderPassData,
+    lettering: RenderPassData,
     /// Like `flat`, without the texture that a software renderer is slow to read.
     plain: RenderPassData,
     sampler: GpuSampler,
@@ -123,6 +124,7 @@ impl Gpu {
         let gpu = Self {
             solid: pass(include_str!("solid.shader"))?,
             flat: pass(flat)?,
+            lettering: pass(&flat.replace("texture(picture, texel)", "vec4(1.0, 1.0, 1.0, texture(picture, texel).r)"))?,
             plain: pass(&flat.replace(" * texture(picture, texel)", ""))?,
             sampler: server.create_sampler(GpuSamplerDescriptor {
                 min_filter: MinificationFilter::Linear,
@@ -159,9 +161,10 @@ impl Gpu {
         Ok(Target { buffer, size, texture: Some(color) })
     }
 
-    pub fn texture(&self, size: UVec2, rgba: &[u8]) -> Drawn<GpuTexture> {
+    /// A texture of one byte for each texel, which says how much ink shows there.
+    pub fn stencil(&self, size: UVec2, coverage: &[u8]) -> Drawn<GpuTexture> {
         let kind = GpuTextureKind::Rectangle { width: size.x as usize, height: size.y as usize };
-        let description = GpuTextureDescriptor { kind, pixel_kind: PixelKind::RGBA8, data: Some(rgba), ..Default::default() };
+        let description = GpuTextureDescriptor { kind, pixel_kind: PixelKind::R8, data: Some(coverage), ..Default::default() };
         Ok(self.server.create_texture(description)?)
     }
 
@@ -205,12 +208,11 @@ impl Gpu {
         self.canvas.set_triangles(bytemuck::cast_slice(&canvas.triangles));
         let blocks = self.upload([&[size.extend(0.0).extend(0.0)][..]].into_iter())?;
         for (ink, offset, count) in canvas.runs().filter(|(_, _, count)| *count > 0) {
-            let texture = match ink {
-                Ink::Opaque | Ink::Plain => None,
-                Ink::Glyphs => glyphs,
-                Ink::Picture(texture) => Some(texture),
+            let (pass, texture) = match ink {
+                Ink::Opaque | Ink::Plain => (&self.plain, None),
+                Ink::Glyphs => (&self.lettering, glyphs),
+                Ink::Picture(texture) => (&self.flat, Some(texture)),
             };
-            let pass = if texture.is_some() { &self.flat } else { &self.plain };
             let (range, blends) = (ElementRange::Specific { offset, count }, matches!(ink, Ink::Plain | Ink::Glyphs));
             self.draw(target, Call { pass, geometry: &self.canvas, range, blocks: &blocks, texture, blends })?;
         }

@@ -1,6 +1,6 @@
 //! The picture: meshes, cameras and the frame.
 
-mod backdrop;
+pub mod backdrop;
 mod blocks;
 mod cameras;
 pub mod canvas;
@@ -10,3 +10,4 @@ mod mesh;
 pub mod picture;
 pub mod placement;
 pub mod view;
+pub mod viewer;

@@ -129,6 +129,11 @@ impl Extent {
         Self { flat, middle: low.midpoint(high), radius: low.distance(high) / 2.0, haze }
     }
 
+    /// This extent, in the frame of another.
+    pub fn framed_as(self, other: &Self) -> Self {
+        Self { flat: other.flat, middle: other.middle, radius: self.radius + self.middle.distance(other.middle), ..self }
+    }
+
     /// The view that shows all of it, whatever the window's shape.
     pub fn fit(&self, size: Vec2) -> View {
         let scale = (size * vec2(0.92, 0.88) / self.flat.size()).min_element().min(size.y * LARGEST_CELL);

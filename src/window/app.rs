@@ -1,0 +1,255 @@
+//! What is on screen: the menu or a level, and the page over it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use fyrox::event::KeyEvent;
+use fyrox::keyboard::Key;
+use fyrox::window::CursorIcon;
+use glam::Vec2;
+
+use super::Launch;
+use super::audio::{Audio, Order};
+use super::command::{Command, Page};
+use super::draw::gpu::{Drawn, Gpu, Target};
+use super::menu::{self, Menu};
+use super::play::{Pointing, Session, Start};
+use super::settings::{Settings, data_folder};
+use super::ui::Ui;
+use crate::fault::Fault;
+use crate::game::Progress;
+use crate::pack::{Files, Pack, PackFile};
+
+/// Wakes the event loop, from any thread.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// What a level's session may use.
+pub struct Services {
+    pub audio: Audio,
+    pub settings: Settings,
+    pub wake: Wake,
+    /// Lines for `--verbose`, which wait for the frame that shows what they say.
+    pub announcements: Vec<String>,
+}
+
+/// Which set of buttons is on screen.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Context {
+    level: Option<usize>,
+    page: Option<Page>,
+    has_dialog: bool,
+}
+
+impl Context {
+    /// Whether the arrows move between buttons, and not the walker.
+    pub fn has_focus(self) -> bool {
+        self.level.is_none() || self.page.is_some() || self.has_dialog
+    }
+}
+
+enum Screen {
+    Menu(Menu),
+    Level(usize, Box<Session>),
+}
+
+pub struct App {
+    pack: Pack,
+    levels: Vec<PackFile>,
+    screen: Screen,
+    page: Option<Page>,
+    pub services: Services,
+    saved_settings: Settings,
+    record: Option<PathBuf>,
+    verbose: bool,
+    pub is_quitting: bool,
+}
+
+fn progress(pack: &Pack) -> Result<Progress, Fault> {
+    Ok(Progress::of(pack, &data_folder()?))
+}
+
+impl App {
+    pub fn new(launch: Launch, wake: Wake) -> Result<Self, Fault> {
+        let Launch { pack, level, fresh, record, show, frames, verbose, .. } = launch;
+        let mut levels = match (&pack, &level) {
+            (Pack::Lone(_), Some(_)) => Vec::new(),
+            // A slip in the order of the levels must not keep a modder from one of them.
+            (_, Some(_)) => pack.levels().unwrap_or_default(),
+            (_, None) => pack.levels()?,
+        };
+        levels.extend(level.clone().filter(|level| !levels.contains(level)));
+        let settings = Settings::load();
+        let mut services = Services { audio: Audio::default(), settings, wake, announcements: Vec::new() };
+        services.audio.order(Order::Volume(settings.volume));
+        services.audio.order(Order::Pack(Files::new(pack.clone())));
+        let screen = match levels.iter().position(|other| Some(other) == level.as_ref()) {
+            Some(index) => {
+                let progress = (show.is_none() && frames.is_none()).then(|| progress(&pack));
+                let start = Start { progress, resumes: !fresh && record.is_none(), show, has_intro: frames.is_none() };
+                Screen::Level(index, Box::new(Session::open(levels[index].clone(), start, &mut services)))
+            }
+            None => {
+                services.announcements.push("menu".into());
+                Screen::Menu(Menu::new(&levels, progress(&pack).ok().as_ref()))
+            }
+        };
+        Ok(Self { pack, levels, screen, page: None, services, saved_settings: settings, record, verbose, is_quitting: false })
+    }
+
+    fn session(&self) -> Option<&Session> {
+        if let Screen::Level(_, session) = &self.screen { Some(session) } else { None }
+    }
+
+    /// The session, unless a page covers it.
+    fn open_session(&mut self) -> Option<(&mut Session, &mut Services)> {
+        match &mut self.screen {
+            Screen::Level(_, session) if self.page.is_none() => Some((session, &mut self.services)),
+            _ => None,
+        }
+    }
+
+    pub fn context(&self) -> Context {
+        let level = if let Screen::Level(index, _) = self.screen { Some(index) } else { None };
+        Context { level, page: self.page, has_dialog: self.session().is_some_and(Session::has_dialog) }
+    }
+
+    pub fn title(&self) -> String {
+        self.session().map_or("Tribar".into(), |session| format!("{} - Tribar", session.title().replace(char::is_control, " ")))
+    }
+
+    pub fn cursor(&self) -> CursorIcon {
+        self.session().map_or(CursorIcon::Default, Session::cursor)
+    }
+
+    pub fn point(&mut self, pointing: Pointing) {
+        self.open_session().into_iter().for_each(|(session, services)| session.point(pointing, services));
+    }
+
+    /// Returns whether a line of text has taken the key.
+    pub fn type_key(&mut self, event: &KeyEvent) -> bool {
+        self.open_session().is_some_and(|(session, services)| session.type_key(event, services))
+    }
+
+    pub fn build_key(&mut self, key: &Key) -> Option<Command> {
+        self.open_session()?.0.build_key(key)
+    }
+
+    pub fn command(&mut self, command: Command) {
+        let settings = &mut self.services.settings;
+        match (command, &mut self.screen) {
+            (Command::Quit, _) => self.is_quitting = true,
+            (Command::FullScreen, _) => settings.full_screen ^= true,
+            (Command::ReducedMotion, _) => settings.reduced_motion ^= true,
+            (Command::Volume(volume), _) => {
+                settings.volume = volume;
+                self.services.audio.order(Order::Volume(volume));
+            }
+            (Command::Show(page), _) => {
+                self.point(Pointing::Cancel);
+                self.page = Some(page).filter(|page| self.page != Some(*page));
+            }
+            (Command::Back, _) if self.page.is_some() => {
+                self.page = None;
+                self.save();
+            }
+            (Command::Back, Screen::Level(_, session)) if session.has_something_open() => session.command(Command::Back, &mut self.services),
+            (Command::Back, _) => self.command(Command::Show(Page::Pause)),
+            (Command::Leaf(by), Screen::Menu(menu)) => menu.page += by,
+            (Command::Open(index), _) => self.go_to(Some(index)),
+            (Command::NextLevel, Screen::Level(index, _)) => {
+                let next = *index + 1;
+                self.go_to(Some(next));
+            }
+            (Command::Levels, _) => self.go_to(None),
+            (command, Screen::Level(_, session)) if self.page.is_none() || command == Command::Restart => {
+                self.page = None;
+                session.command(command, &mut self.services);
+            }
+            _ => {}
+        }
+    }
+
+    /// Opens a level, or else the menu.
+    fn go_to(&mut self, index: Option<usize>) {
+        self.leave().err().iter().for_each(Session::complain_aloud);
+        self.page = None;
+        self.screen = match index.filter(|index| *index < self.levels.len()) {
+            Some(index) => {
+                let start = Start { progress: Some(progress(&self.pack)), resumes: true, show: None, has_intro: true };
+                Screen::Level(index, Box::new(Session::open(self.levels[index].clone(), start, &mut self.services)))
+            }
+            None => {
+                self.services.announcements.push("menu".into());
+                Screen::Menu(Menu::new(&self.levels, progress(&self.pack).ok().as_ref()))
+            }
+        };
+    }
+
+    pub fn save(&mut self) {
+        if let Screen::Level(_, session) = &mut self.screen {
+            session.save();
+        }
+        if std::mem::replace(&mut self.saved_settings, self.services.settings) != self.services.settings {
+            self.services.settings.save().err().iter().for_each(Session::complain_aloud);
+        }
+    }
+
+    /// Saves, and writes the recording that the command line asked for.
+    pub fn leave(&mut self) -> Result<(), Fault> {
+        self.save();
+        match (self.record.take(), &mut self.screen) {
+            (Some(path), Screen::Level(_, session)) => session.record(Some(path)),
+            _ => Ok(()),
+        }
+    }
+
+    /// When to poll next, if at all.
+    pub fn due(&self) -> Option<Instant> {
+        self.session()?.due()
+    }
+
+    /// Sees to saves and to answers from other threads, and returns whether there is news to draw.
+    pub fn poll(&mut self) -> bool {
+        if let Screen::Level(_, session) = &mut self.screen { session.poll(&mut self.services) } else { false }
+    }
+
+    pub fn update(&mut self, size: Vec2, seconds: f32) {
+        if let Screen::Level(_, session) = &mut self.screen {
+            session.update(size, if self.page.is_some() { 0.0 } else { seconds }, &mut self.services);
+            self.is_quitting |= session.has_been_shown();
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        match &self.screen {
+            Screen::Menu(menu) => menu.undeveloped().is_some(),
+            Screen::Level(_, session) => self.page.is_none() && session.is_moving(),
+        }
+    }
+
+    pub fn draw(&mut self, gpu: &Gpu, target: &Target, size: Vec2) -> Drawn {
+        match &mut self.screen {
+            Screen::Menu(menu) => menu.draw(gpu, target, size, &self.levels),
+            Screen::Level(_, session) => session.draw(gpu, target),
+        }
+    }
+
+    pub fn lay_out(&mut self, ui: &mut Ui) {
+        let pointer = ui.pointer.take_if(|_| self.page.is_some());
+        match &mut self.screen {
+            Screen::Menu(menu) => menu.lay_out(ui, self.pack.location().and_then(|path| path.file_stem()?.to_str())),
+            Screen::Level(index, session) => session.lay_out(ui, *index + 1 < self.levels.len(), &self.services.settings),
+        }
+        ui.pointer = ui.pointer.or(pointer);
+        match self.page {
+            Some(Page::Pause) => menu::pause_page(ui, &self.services.settings, self.session().is_some()),
+            Some(Page::Keys) => menu::keys_page(ui),
+            None => {}
+        }
+    }
+
+    pub fn announce(&mut self) {
+        self.services.announcements.drain(..).filter(|_| self.verbose).for_each(|line| super::say(&line));
+    }
+}

@@ -1,0 +1,146 @@
+//! Everything that a button or a key can ask for, and the keys themselves.
+
+use fyrox::keyboard::{Key, ModifiersState, NamedKey};
+
+use super::build::Choice;
+use crate::lattice::Dir;
+
+/// What covers the level or the menu.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    Pause,
+    Keys,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Show(Page),
+    /// Closes whatever is open, or else pauses.
+    Back,
+    Levels,
+    /// Turns the menu by so many pages.
+    Leaf(isize),
+    Open(usize),
+    NextLevel,
+    Quit,
+    Volume(f32),
+    FullScreen,
+    ReducedMotion,
+
+    Undo,
+    Redo,
+    Restart,
+    Hint,
+    Use { control: usize, value: usize },
+    /// One step, in the direction of the screen that this one of the ground has.
+    Step(Dir),
+    /// Selects the next or the last control.
+    Select(isize),
+    /// Sends the selected control to its next or last value.
+    Nudge(isize),
+    Zoom(f32),
+    ResetView,
+
+    Tweaks,
+    Tweak(usize, f32),
+    WriteTweak(usize),
+    Console,
+    Overlay,
+    Freeze,
+    SingleStep,
+    SlowMotion,
+    Record,
+    Build,
+    Choose(Choice),
+}
+
+impl Command {
+    /// Where a slider stands.
+    pub fn share(&self) -> Option<f32> {
+        if let Self::Volume(share) | Self::Tweak(_, share) = self { Some(*share) } else { None }
+    }
+
+    pub fn with_share(mut self, wanted: f32) -> Self {
+        if let Self::Volume(share) | Self::Tweak(_, share) = &mut self {
+            *share = wanted.clamp(0.0, 1.0);
+        }
+        self
+    }
+
+    pub fn of_key(key: &Key, modifiers: ModifiersState) -> Option<Self> {
+        let back = if modifiers.shift_key() { -1 } else { 1 };
+        Some(match key {
+            Key::Named(named) => match named {
+                NamedKey::Escape => Self::Back,
+                NamedKey::ArrowUp => Self::Step(Dir::NegZ),
+                NamedKey::ArrowRight => Self::Step(Dir::PosX),
+                NamedKey::ArrowDown => Self::Step(Dir::PosZ),
+                NamedKey::ArrowLeft => Self::Step(Dir::NegX),
+                NamedKey::Tab => Self::Select(back),
+                NamedKey::Space | NamedKey::Enter => Self::Nudge(back),
+                NamedKey::Backspace => Self::Undo,
+                NamedKey::Home => Self::ResetView,
+                NamedKey::F1 => Self::Show(Page::Keys),
+                NamedKey::F2 => Self::Tweaks,
+                NamedKey::F3 => Self::Overlay,
+                NamedKey::F4 => Self::Console,
+                NamedKey::F6 => Self::Freeze,
+                NamedKey::F7 => Self::SingleStep,
+                NamedKey::F8 => Self::SlowMotion,
+                NamedKey::F9 => Self::Record,
+                NamedKey::F11 => Self::FullScreen,
+                _ => return None,
+            },
+            Key::Character(text) => match text.to_lowercase().as_str() {
+                "z" if back < 0 => Self::Redo,
+                "z" => Self::Undo,
+                "y" => Self::Redo,
+                "r" => Self::Restart,
+                "h" => Self::Hint,
+                "q" if modifiers.control_key() || modifiers.super_key() => Self::Quit,
+                "q" => Self::Nudge(-1),
+                "e" => Self::Nudge(1),
+                "b" => Self::Build,
+                "+" | "=" => Self::Zoom(1.25),
+                "-" => Self::Zoom(0.8),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// The page of keys, in two columns.
+pub const KEYS: [(&str, &[(&str, &str)]); 2] = [
+    (
+        "Playing",
+        &[
+            ("Click, tap", "walk there, or use it"),
+            ("Drag", "turn, slide or lead it"),
+            ("Arrows", "take a step"),
+            ("Tab", "select a control"),
+            ("Q, E, Space", "move or tap it"),
+            ("Z, Y", "undo, redo"),
+            ("R", "restart"),
+            ("H", "hint"),
+            ("Wheel, +, -", "zoom"),
+            ("Right drag, Home", "pan, and come back"),
+            ("Esc", "pause"),
+        ],
+    ),
+    (
+        "Making",
+        &[
+            ("B", "build mode"),
+            ("F2", "tweaks"),
+            ("F3", "links and verdict"),
+            ("F4", "console"),
+            ("F6", "stop time"),
+            ("F7", "one tick"),
+            ("F8", "slow motion"),
+            ("F9", "record as a scenario"),
+            ("F11", "full screen"),
+            ("F1", "this page"),
+        ],
+    ),
+];

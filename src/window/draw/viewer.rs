@@ -1,0 +1,124 @@
+//! Looking at a game: where the view is, and what is drawn besides the level itself.
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::forms::turn;
+use super::gpu::{Drawn, Gpu, Target};
+use super::picture::{Extra, Picture, Shot};
+use super::placement::{Placed, Placement, Presentation};
+use super::view::{Extent, View};
+use crate::action::Property;
+use crate::lattice::flatten;
+use crate::scene::{NodeId, PartId};
+use crate::sim::{CAMERA, Outcome, Sim};
+
+/// How the player has moved the view.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Roam {
+    pub pan: Vec2,
+    pub zoom: f32,
+    /// Radians about the upright.
+    pub orbit: f32,
+}
+
+impl Default for Roam {
+    fn default() -> Self {
+        Self { pan: Vec2::ZERO, zoom: 1.0, orbit: 0.0 }
+    }
+}
+
+pub struct Viewer {
+    picture: Picture,
+    pub shown: Presentation,
+    pub placement: Placement,
+    pub extent: Extent,
+    pub view: View,
+    pub roam: Roam,
+    pub lit: (Vec<PartId>, Vec<usize>),
+    pub marker: Option<NodeId>,
+    /// The view's centre and scale before the level's camera and the player have their say.
+    framing: Option<(Vec2, f32)>,
+    /// Seconds of motion so far.
+    age: f32,
+    pub since_won: f32,
+    pub is_moving: bool,
+}
+
+impl Viewer {
+    pub fn new(sim: &Sim, size: Vec2) -> Self {
+        let mut shown = Presentation::default();
+        let placement = Placement::of(sim, &mut shown, 1.0);
+        let extent = Extent::of(sim, &placement);
+        let (picture, roam, lit, marker, framing) = Default::default();
+        let view = extent.fit(size);
+        let mut viewer = Self { picture, shown, placement, extent, view, roam, lit, marker, framing, age: 0.0, since_won: 0.0, is_moving: false };
+        viewer.update(sim, size, 0.0, true);
+        viewer
+    }
+
+    /// Forgets what belonged to the version before a reload. The frame stays unless `refit`.
+    pub fn reset(&mut self, sim: &Sim, refit: bool) {
+        (self.shown, self.lit, self.marker) = Default::default();
+        self.placement = Placement::of(sim, &mut self.shown, 1.0);
+        let extent = Extent::of(sim, &self.placement);
+        self.extent = if refit { extent } else { extent.framed_as(&self.extent) };
+    }
+
+    /// With `at_once`, the view jumps to where it should be.
+    pub fn update(&mut self, sim: &Sim, size: Vec2, seconds: f32, at_once: bool) {
+        let has_resized = size != self.view.size;
+        self.placement = Placement::of(sim, &mut self.shown, seconds);
+        let (fit, camera) = (self.extent.fit(size), sim.state().looks[CAMERA].map(|value| value.as_vec3()));
+        let rotation = turn(camera[Property::Rotation as usize] + Vec3::Y * self.roam.orbit.to_degrees());
+        let middle = Affine3A::from_translation(self.extent.middle);
+        let orbit = if rotation.is_near_identity() { Affine3A::IDENTITY } else { middle * Affine3A::from_quat(rotation) * middle.inverse() };
+        let focus = sim.state().focus.map(|focus| flatten(orbit.transform_point3(self.placement.position(sim, focus))));
+        let wanted = (focus.unwrap_or(fit.centre), fit.scale);
+        let (centre, scale) = self.framing.filter(|_| !at_once && !has_resized).unwrap_or(wanted);
+        let is_there = centre.distance(wanted.0) * scale < 0.3 && (scale / wanted.1 - 1.0).abs() < 0.001;
+        let share = if is_there { 1.0 } else { 1.0 - (-5.0 * seconds).exp() };
+        let (centre, scale) = *self.framing.insert((centre.lerp(wanted.0, share), scale + (wanted.1 - scale) * share));
+        self.view = View {
+            size,
+            centre: centre + flatten(camera[Property::Position as usize]) + self.roam.pan,
+            scale: scale * camera[Property::Scale as usize].x.clamp(0.01, 100.0) * self.roam.zoom,
+            orbit,
+        };
+        self.age += seconds;
+        self.since_won = if sim.state().outcome == Outcome::Won { self.since_won + seconds } else { 0.0 };
+        self.is_moving = !is_there || self.placement.is_turning || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
+    }
+
+    /// Zooms, and keeps what is at a pixel there.
+    pub fn zoom(&mut self, pixel: Vec2, by: f32) {
+        let by = (self.view.scale * by).clamp(self.extent.fit(self.view.size).scale / 4.0, 400.0) / self.view.scale;
+        self.roam.pan += (self.view.flat(pixel) - self.view.centre) * (1.0 - 1.0 / by);
+        self.roam.zoom *= by;
+        (self.view.centre, self.view.scale) = (self.view.flat(pixel).lerp(self.view.centre, 1.0 / by), self.view.scale * by);
+    }
+
+    fn extras(&self, sim: &Sim) -> Vec<Extra> {
+        let mut extras = Vec::new();
+        for goal in &sim.world().goals {
+            let placed = self.placement.node(sim, *goal);
+            // The star makes way for whoever comes, and rises when the level is won.
+            let feet = Vec3::from(placed.place.translation);
+            let walkers = sim.world().actors.iter().map(|actor| self.placement.figures[actor.figure].place.translation);
+            let room = walkers.map(|at| (1.5 - feet.distance(at.into())).clamp(0.0, 1.0)).fold(0.0, f32::max);
+            let joy = 1.0 - (-2.5 * self.since_won).exp();
+            let height = 0.8 + 0.75 * room + 0.5 * joy + 0.05 * (2.0 * self.age).sin();
+            let spin = glam::Quat::from_rotation_y(0.8 * self.age + 12.0 * joy);
+            let star = Affine3A::from_scale_rotation_translation(Vec3::splat(1.0 + 0.5 * joy), spin, Vec3::Y * height);
+            extras.push(Extra { model: "goal", placed });
+            extras.push(Extra { model: "star", placed: Placed { place: placed.place * star, ..placed } });
+        }
+        extras.extend(self.marker.map(|node| Extra { model: "marker", placed: self.placement.node(sim, node) }));
+        extras
+    }
+
+    pub fn draw(&mut self, gpu: &Gpu, target: &Target, sim: &Sim) -> Drawn {
+        let (extras, lit) = (&self.extras(sim), (&self.lit.0[..], &self.lit.1[..]));
+        let shot = Shot { sim, placement: &self.placement, view: &self.view, extent: &self.extent, lit, extras };
+        self.picture.draw(gpu, target, &shot)
+    }
+}

@@ -1,0 +1,63 @@
+//! The window: the only user of Fyrox.
+
+mod app;
+mod audio;
+mod build;
+mod command;
+mod draw;
+mod frames;
+mod input;
+mod menu;
+mod platform;
+mod play;
+mod settings;
+mod shell;
+mod stills;
+mod ui;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use fyrox::event_loop::EventLoop;
+
+pub use stills::{animation, sheet};
+
+use crate::fault::{Fault, printable};
+use crate::game::Move;
+use crate::pack::{Pack, PackFile};
+
+/// What to open the window on.
+pub struct Launch {
+    pub pack: Pack,
+    /// Without one, the menu opens.
+    pub level: Option<PackFile>,
+    pub size: [u32; 2],
+    /// Whether the first level ignores its saved place.
+    pub fresh: bool,
+    /// Where the first level's play is written when it is left.
+    pub record: Option<PathBuf>,
+    /// Moves to show, and how fast, in place of the player's.
+    pub show: Option<(Vec<Move>, f64)>,
+    /// So many frames to time, before quitting.
+    pub frames: Option<u32>,
+    pub verbose: bool,
+}
+
+fn event_loop() -> Result<EventLoop<()>, Fault> {
+    fyrox::core::log::Log::enable_writing_to_stdout(false);
+    EventLoop::new().map_err(|_| {
+        Fault::new("cannot open a window: there is no display. `test`, `check`, `solve` and `graph` need none; for the others, try xvfb-run")
+    })
+}
+
+pub fn play(launch: Launch) -> Result<(), Fault> {
+    let event_loop = event_loop()?;
+    let mut shell = shell::Shell::new(launch, event_loop.create_proxy())?;
+    event_loop.run_app(&mut shell).map_err(|error| Fault::new(error.to_string()))?;
+    shell.result
+}
+
+/// Writes a line to standard output, whose reader may have gone.
+fn say(line: &str) {
+    let _ = writeln!(std::io::stdout(), "{}", printable(line));
+}

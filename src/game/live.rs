@@ -7,7 +7,7 @@ use crate::fault::Fault;
 use crate::pack::{self, Files, PackFile, Watcher};
 
 pub struct Live {
-    level: PackFile,
+    pub level: PackFile,
     /// There is none until the level has loaded once.
     pub game: Option<Game>,
     /// Why the files on disk are not what is being played.
@@ -21,10 +21,6 @@ impl Live {
         let mut live = Self { level, game: None, broken: None, watcher: Watcher::new(wake) };
         live.reload();
         live
-    }
-
-    pub fn level(&self) -> &PackFile {
-        &self.level
     }
 
     /// Why saves are not noticed, if so.
@@ -58,14 +54,14 @@ impl Live {
         }
     }
 
-    /// Writes a tweak's value into its script, and changes nothing else there.
-    pub fn write_tweak(&mut self, name: &str) -> Result<(), Fault> {
-        let tweaks = self.game.as_ref().map(|game| game.script().tweaks().to_vec()).unwrap_or_default();
-        let Some(tweak) = tweaks.iter().find(|tweak| tweak.name == name) else { return Ok(()) };
+    /// Writes a tweak's value into its script, and changes nothing else there. Returns its name.
+    pub fn write_tweak(&mut self, index: usize) -> Result<String, Fault> {
+        let tweak = self.game.as_ref().and_then(|game| game.script().tweaks().get(index).cloned());
+        let tweak = tweak.ok_or_else(|| Fault::new("the tweak is gone"))?;
         let disk = tweak.place.as_ref().and_then(|place| place.source.disk.as_ref());
         let disk = disk.ok_or_else(|| Fault::new("this level is not in a folder; copy it with `tribar new`"))?;
         pack::rewrite(disk, |text| Ok(tweak.written_into(text)?))?;
         self.reload();
-        Ok(())
+        Ok(tweak.name)
     }
 }

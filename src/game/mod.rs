@@ -64,6 +64,7 @@ pub struct Game {
     reports: Vec<Report>,
     /// Counts the times that the state has jumped, as by undo, and not moved on.
     jumps: u64,
+    inputs: u64,
 }
 
 impl Game {
@@ -87,7 +88,7 @@ impl Game {
             moves: Vec::new(),
             ticks: 0,
             reports: Vec::new(),
-            jumps: 0,
+            jumps: 0, inputs: 0,
         }
     }
 
@@ -124,6 +125,11 @@ impl Game {
 
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    /// How many moves other than waits and tweaks have been made.
+    pub fn inputs(&self) -> u64 {
+        self.inputs
     }
 
     pub fn jumps(&self) -> u64 {
@@ -269,7 +275,7 @@ impl Game {
 
     fn record(&mut self, next: Move) {
         if !matches!(next, Move::Wait(_) | Move::Tweak(..)) {
-            self.anchor = None;
+            (self.anchor, self.inputs) = (None, self.inputs + 1);
         }
         let longest = limits::SECONDS as u32 * TICKS_PER_SECOND;
         let has_room = self.moves.len() < limits::RECORDED_MOVES;
@@ -369,6 +375,8 @@ impl Game {
     pub fn resume(&mut self, place: Place) {
         if self.jump(&place.checkpoint) {
             self.moves = place.moves;
+            // The level's opening words have been heard before.
+            self.reports.retain(|report| !matches!(report, Report::Cue(Cue::Say { .. })));
         }
     }
 

@@ -1,10 +1,10 @@
 //! What is seen at a place on screen.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::layout::Layout;
-use crate::lattice::{Dir, Triangle, column};
-use crate::scene::{NodeId, Shape};
+use crate::lattice::{Dir, Triangle, column, depth};
+use crate::scene::{Block, NodeId, Shape};
 
 /// A face of a block's cell that the eye meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,12 +25,28 @@ impl Layout {
                 let block = self.block(index);
                 // A ladder takes the pointer where a wall in its place would.
                 let outline = if block.shape == Shape::Ladder { Shape::Wall } else { block.shape };
-                let seen = crate::scene::Block { shape: outline, ..block }.hides(&alias);
+                let seen = Block { shape: outline, ..block }.hides(&alias);
                 let hit = Hit { block: index, face: alias.face, layer: entry.layer, depth: entry.depth };
                 (seen && !self.is_mended(index, alias.face)).then_some(hit)
             })
         });
         candidates.max_by_key(|hit| (hit.layer, hit.depth))
+    }
+
+    /// The front face along any ray, given by a point and the way to the eye. Each block counts as its
+    /// box, ornaments too, and all are tried.
+    pub fn cast(&self, (origin, toward_us): (Vec3, Vec3), counts: impl Fn(&Block) -> bool) -> Option<Hit> {
+        let meet = |index: usize| {
+            let block = Some(self.block(index)).filter(|block| counts(block) && self.stance(block.part as usize).present)?;
+            let (low, high) = self.scene().box_of(&block);
+            let [to_low, to_high] = [low, high].map(|corner| (corner - origin) / toward_us);
+            let (leaves, axis) = (to_low.max(to_high).min_element(), to_low.max(to_high).min_position());
+            let face = if toward_us[axis] > 0.0 { Dir::POSITIVE[axis] } else { -Dir::POSITIVE[axis] };
+            let hit = Hit { block: index, face, layer: self.layer(index), depth: depth(block.cell) };
+            (to_low.min(to_high).max_element() < leaves).then_some((hit, leaves))
+        };
+        let hits = (0..self.scene().blocks.len()).filter_map(meet);
+        hits.max_by(|a, b| a.0.layer.cmp(&b.0.layer).then(a.1.total_cmp(&b.1))).map(|(hit, _)| hit)
     }
 
     /// The node that a hit means to a walker whose up is `up`: a slope has two.

@@ -149,6 +149,13 @@ impl Scene {
         })
     }
 
+    pub fn shape_name(&self, shape: Shape) -> &str {
+        match shape {
+            Shape::Ornament(model) => self.models.name(model as usize),
+            _ => Shape::NAMED.iter().find(|named| named.1 == shape).map_or("", |named| named.0),
+        }
+    }
+
     fn put(&mut self, block: Block) -> Result<(), String> {
         let here = self.by_cell.entry(block.cell).or_default();
         let replaces = |old: &Block| {

@@ -2,6 +2,7 @@
 
 mod block;
 mod build;
+pub mod edit;
 mod format;
 mod locate;
 mod model;
@@ -11,7 +12,7 @@ mod values;
 
 use std::fmt;
 
-use glam::IVec3;
+use glam::{IVec3, Mat3, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -19,7 +20,7 @@ use smallvec::SmallVec;
 pub use block::{Block, Port, Shape};
 pub use format::{MarkSpec, SceneSpec};
 pub use locate::{Flaw, Step, site_of_keys};
-pub use model::{Form, Model, Piece};
+pub use model::{Form, Model, Piece, turn};
 pub use paint::{Paint, Palette, Rgb, Role};
 
 use crate::lattice::{Cell, Dir};
@@ -146,6 +147,18 @@ impl Scene {
     pub fn bounds(&self, part: PartId) -> Option<(Cell, Cell)> {
         let cells = self.parts[part].blocks.iter().map(|block| self.blocks[*block as usize].cell);
         cells.map(|cell| (cell, cell)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+
+    /// The lowest and the highest corner of a box round a block.
+    pub fn box_of(&self, block: &Block) -> (Vec3, Vec3) {
+        let (centre, up, facing) = (block.cell.as_vec3(), block.up.vector().as_vec3(), block.facing.vector().as_vec3());
+        let (low, high) = match block.shape {
+            Shape::Ornament(model) => self.models[model as usize].bounds(),
+            shape if shape.is_solid() => return (centre - 0.5, centre + 0.5),
+            shape => (Vec3::new(-0.5, 0.0, 0.38), Vec3::new(0.5, if shape == Shape::Railing { 0.4 } else { 1.0 }, 0.5)),
+        };
+        let [a, b] = [low, high].map(|corner| centre - up / 2.0 + Mat3::from_cols(up.cross(facing), up, facing) * corner);
+        (a.min(b), a.max(b))
     }
 
     /// What a part turns about, in half cells: its pivot, or else its middle cell.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use glam::Vec3;
+use glam::{Affine3A, EulerRot, Quat, Vec3};
 use serde::Deserialize;
 
 use super::values::{Number, Triple};
@@ -63,12 +63,37 @@ pub struct Piece {
     pub swing: f32,
 }
 
+/// Turns about z, then x, then y, by degrees.
+pub fn turn(degrees: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
+}
+
+impl Piece {
+    /// Takes the unit solid to the piece's place in its model.
+    pub fn place(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.size, turn(self.rotation), self.at)
+    }
+
+    /// The lowest and the highest corner of a box round it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let (middle, half) = (self.place().transform_point3(Vec3::Y / 2.0), self.place().matrix3.abs() * Vec3::splat(0.5));
+        (middle - half, middle + half)
+    }
+}
+
 /// Stands on the origin and looks along +z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub pieces: Arc<[Piece]>,
     /// Its colour, unless the level gives one.
     pub paint: Option<Paint>,
+}
+
+impl Model {
+    /// The lowest and the highest corner of a box round it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        self.pieces.iter().map(Piece::bounds).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Deserialize, schemars::JsonSchema)]

@@ -14,7 +14,7 @@ use super::audio::{Audio, Order};
 use super::command::{Command, Page};
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::menu::{self, Menu};
-use super::play::{Pointing, Session, Start};
+use super::play::{Pointing, Session, Start, complain_aloud};
 use super::settings::{Settings, data_folder};
 use super::ui::Ui;
 use crate::fault::Fault;
@@ -172,7 +172,7 @@ impl App {
 
     /// Opens a level, or else the menu.
     fn go_to(&mut self, index: Option<usize>) {
-        self.leave().err().iter().for_each(Session::complain_aloud);
+        self.leave().err().iter().for_each(complain_aloud);
         self.page = None;
         self.screen = match index.filter(|index| *index < self.levels.len()) {
             Some(index) => {
@@ -191,7 +191,7 @@ impl App {
             session.save();
         }
         if std::mem::replace(&mut self.saved_settings, self.services.settings) != self.services.settings {
-            self.services.settings.save().err().iter().for_each(Session::complain_aloud);
+            self.services.settings.save().err().iter().for_each(complain_aloud);
         }
     }
 

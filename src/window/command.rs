@@ -43,6 +43,7 @@ pub enum Command {
 
     Tweaks,
     Tweak(usize, f32),
+    Switch(usize, bool),
     WriteTweak(usize),
     Console,
     Overlay,

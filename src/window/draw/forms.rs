@@ -2,15 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::mesh::{Corner, Mesh};
 use crate::scene::{Form, Piece};
-
-/// Turns about z, then x, then y, by degrees.
-pub fn turn(degrees: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, degrees.y.to_radians(), degrees.x.to_radians(), degrees.z.to_radians())
-}
 
 /// Points on a circle of radius 1, both ends included.
 pub fn sweep(from: f32, to: f32, legs: usize) -> impl Iterator<Item = Vec2> + Clone {
@@ -63,7 +58,7 @@ impl Mesh {
 
     /// Adds a piece of a model that stands at `place`.
     pub fn piece(&mut self, piece: &Piece, place: Affine3A) {
-        self.place(place * Affine3A::from_scale_rotation_translation(piece.size, turn(piece.rotation), piece.at));
+        self.place(place * piece.place());
         let (top, sides) = (piece.taper / 2.0, (8.0 + 16.0 * piece.size.x.max(piece.size.z)).min(40.0) as usize);
         match piece.form {
             Form::Box => {

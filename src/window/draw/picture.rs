@@ -228,19 +228,18 @@ impl Picture {
                 gpu.draw(target, Call { pass: &gpu.solid, geometry, range: ElementRange::Full, blocks, texture: None, blends })?;
             }
         }
-        let gone = 1.0 - camera[Property::Opacity as usize].x as f32;
-        gpu.paint(target, &veil(scene, view.size, gone), view.size, None)
+        let mut canvas = Canvas::new(1.0);
+        veil(&mut canvas, scene, view.size, 1.0 - camera[Property::Opacity as usize].x as f32);
+        gpu.paint(target, &canvas, view.size, None)
     }
 }
 
 /// The plain sky, over everything.
-pub fn veil(scene: &Scene, size: glam::Vec2, opacity: f32) -> Canvas {
-    let mut canvas = Canvas::new(1.0);
+pub fn veil(canvas: &mut Canvas, scene: &Scene, size: glam::Vec2, opacity: f32) {
     if opacity > 0.0 {
         let sky = |at: glam::Vec2| faded(solid(scene.palette.sky[usize::from(at.y > 0.0)]), opacity);
         canvas.shaded(Area::new(glam::Vec2::ZERO, size).corners().map(|at| (at, sky(at))));
     }
-    canvas
 }
 
 fn limbs(gpu: &Gpu, scene: &Scene, model: usize) -> Drawn<Vec<Limb>> {

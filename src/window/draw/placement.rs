@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::forms::turn;
+use crate::scene::turn;
 use crate::action::Property;
 use crate::graph::LinkKind;
 use crate::lattice::Dir;

@@ -110,7 +110,7 @@ impl Extent {
                 flat = Area { min: flat.min.min(at - 0.8), max: flat.max.max(at + vec2(0.8, above * 0.82)) };
             }
         };
-        let heights: Vec<f32> = world.scene.models.iter().map(|model| model.pieces.iter().map(|p| p.at.y + p.size.y).fold(1.0, f32::max)).collect();
+        let heights: Vec<f32> = world.scene.models.iter().map(|model| model.bounds().1.y.max(1.0)).collect();
         let height = |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
         for (part, poses) in poses(world).into_iter().enumerate() {
             let now = sim.settled_graph().layout().stance(part).pose;

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::forms::turn;
+use crate::scene::turn;
 use super::gpu::{Drawn, Gpu, Target};
 use super::picture::{Extra, Picture, Shot};
 use super::placement::{Placed, Placement, Presentation};
@@ -42,6 +42,8 @@ pub struct Viewer {
     age: f32,
     pub since_won: f32,
     pub is_moving: bool,
+    /// Whether the player wants no motion that play can do without.
+    pub is_calm: bool,
 }
 
 impl Viewer {
@@ -51,7 +53,7 @@ impl Viewer {
         let extent = Extent::of(sim, &placement);
         let (picture, roam, lit, marker, framing) = Default::default();
         let view = extent.fit(size);
-        let mut viewer = Self { picture, shown, placement, extent, view, roam, lit, marker, framing, age: 0.0, since_won: 0.0, is_moving: false };
+        let mut viewer = Self { picture, shown, placement, extent, view, roam, lit, marker, framing, age: 0.0, since_won: 0.0, is_moving: false, is_calm: false };
         viewer.update(sim, size, 0.0, true);
         viewer
     }
@@ -74,7 +76,7 @@ impl Viewer {
         let orbit = if rotation.is_near_identity() { Affine3A::IDENTITY } else { middle * Affine3A::from_quat(rotation) * middle.inverse() };
         let focus = sim.state().focus.map(|focus| flatten(orbit.transform_point3(self.placement.position(sim, focus))));
         let wanted = (focus.unwrap_or(fit.centre), fit.scale);
-        let (centre, scale) = self.framing.filter(|_| !at_once && !has_resized).unwrap_or(wanted);
+        let (centre, scale) = self.framing.filter(|_| !at_once && !has_resized && !self.is_calm).unwrap_or(wanted);
         let is_there = centre.distance(wanted.0) * scale < 0.3 && (scale / wanted.1 - 1.0).abs() < 0.001;
         let share = if is_there { 1.0 } else { 1.0 - (-5.0 * seconds).exp() };
         let (centre, scale) = *self.framing.insert((centre.lerp(wanted.0, share), scale + (wanted.1 - scale) * share));
@@ -84,7 +86,7 @@ impl Viewer {
             scale: scale * camera[Property::Scale as usize].x.clamp(0.01, 100.0) * self.roam.zoom,
             orbit,
         };
-        self.age += seconds;
+        self.age += if self.is_calm { 0.0 } else { seconds };
         self.since_won = if sim.state().outcome == Outcome::Won { self.since_won + seconds } else { 0.0 };
         self.is_moving = !is_there || self.placement.is_turning || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
     }
@@ -105,7 +107,7 @@ impl Viewer {
             let feet = Vec3::from(placed.place.translation);
             let walkers = sim.world().actors.iter().map(|actor| self.placement.figures[actor.figure].place.translation);
             let room = walkers.map(|at| (1.5 - feet.distance(at.into())).clamp(0.0, 1.0)).fold(0.0, f32::max);
-            let joy = 1.0 - (-2.5 * self.since_won).exp();
+            let joy = if self.is_calm { 0.0 } else { 1.0 - (-2.5 * self.since_won).exp() };
             let height = 0.8 + 0.75 * room + 0.5 * joy + 0.05 * (2.0 * self.age).sin();
             let spin = glam::Quat::from_rotation_y(0.8 * self.age + 12.0 * joy);
             let star = Affine3A::from_scale_rotation_translation(Vec3::splat(1.0 + 0.5 * joy), spin, Vec3::Y * height);

@@ -2,10 +2,12 @@
 
 pub mod fonts;
 mod icons;
+mod line;
 
 use glam::{Vec2, vec2};
 
 pub use icons::Icon;
+pub use line::Line;
 
 use super::command::Command;
 use super::draw::canvas::{Area, Canvas, Color, Ink, faded};

@@ -1,0 +1,136 @@
+//! Build mode's tools, and what its buttons and keys do.
+
+use fyrox::event::KeyEvent;
+use fyrox::keyboard::{Key, NamedKey};
+use glam::IVec3;
+
+use super::{Builder, Edits, Prompt, selection};
+use crate::lattice::Dir;
+use crate::limits;
+use crate::scene::edit::Edit;
+use crate::scene::{Role, Shape};
+use crate::sim::Sim;
+use crate::window::ui::Line;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Add,
+    Erase,
+    Paint,
+    Select,
+    Join,
+    Mark,
+    Pivot,
+}
+
+impl Tool {
+    pub const ALL: [(&str, Self); 7] = [
+        ("1 Add", Self::Add),
+        ("2 Erase", Self::Erase),
+        ("3 Paint", Self::Paint),
+        ("4 Select", Self::Select),
+        ("5 Join", Self::Join),
+        ("6 Mark", Self::Mark),
+        ("7 Pivot", Self::Pivot),
+    ];
+
+    pub fn help(self, has_first_end: bool) -> &'static str {
+        match self {
+            Self::Add => "Click a face to add a block. Drag for a bar, or with Shift for a slab.",
+            Self::Erase => "Click a block, or drag over several, to remove them.",
+            Self::Paint => "Click a block, or drag over several, to give them the chosen colour.",
+            Self::Select => "Click a piece, or drag over blocks. With Shift, add to the selection.",
+            Self::Join if has_first_end => "Now click the end that moves. Its selection, part or piece comes along.",
+            Self::Join => "Click the end of the path that stays.",
+            Self::Mark => "Click a face to name it. A name that exists moves there.",
+            Self::Pivot => "Click the block that the chosen part turns about. With Shift, the nearest corner.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Choice {
+    Tool(Tool),
+    Shape(isize),
+    Facing(isize),
+    /// A role's position, or else the part's own colour.
+    Color(Option<usize>),
+    NextColor,
+    Part(isize),
+    NewPart,
+    Give,
+    Delete,
+    /// Along the line of sight, toward the eye.
+    Slide(isize),
+    Orbit(isize),
+}
+
+impl Choice {
+    pub fn of_key(key: &Key) -> Option<Self> {
+        let Key::Character(text) = key else { return (*key == NamedKey::Delete).then_some(Self::Delete) };
+        let by = if text.chars().any(char::is_uppercase) { -1 } else { 1 };
+        Some(match text.to_lowercase().as_str() {
+            "s" => Self::Shape(by),
+            "f" => Self::Facing(by),
+            "c" => Self::NextColor,
+            "p" => Self::Part(by),
+            "n" => Self::NewPart,
+            "[" => Self::Slide(-1),
+            "]" => Self::Slide(1),
+            "," => Self::Orbit(-1),
+            "." => Self::Orbit(1),
+            digit => Self::Tool(Tool::ALL.get(digit.parse::<usize>().ok()?.checked_sub(1)?)?.1),
+        })
+    }
+}
+
+/// The item so many places after one, going round.
+fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
+    items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize) as usize]
+}
+
+impl Builder {
+    pub fn choose(&mut self, choice: Choice, sim: &Sim) -> Edits {
+        let scene = &sim.world().scene;
+        match choice {
+            Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
+            Choice::Shape(by) => {
+                let shapes: Vec<_> = Shape::NAMED.iter().map(|(name, _)| *name).chain(scene.models.entries().map(|(name, _)| name)).collect();
+                (self.shape, self.tool) = (cycle(&shapes, &self.shape, by).to_owned(), Tool::Add);
+            }
+            Choice::Facing(by) => self.facing = cycle(&[Dir::NegZ, Dir::PosX, Dir::PosZ, Dir::NegX], self.facing, by),
+            Choice::Color(color) => self.color = color,
+            Choice::NextColor => self.color = Some(self.color.map_or(0, |color| color + 1)).filter(|color| *color < Role::NAMED.len()),
+            Choice::Part(by) => self.part = cycle(&scene.parts.entries().map(|(name, _)| name).collect::<Vec<_>>(), &self.part, by).to_owned(),
+            Choice::NewPart => self.prompt = Some((Prompt::Part, Line::default())),
+            Choice::Give => return self.give(sim, &self.part.clone()),
+            Choice::Delete => return Ok(selection::regions(scene, &self.chosen(sim)?).into_iter().map(Edit::Remove).collect()),
+            Choice::Slide(by) => return self.shift(sim, &self.chosen(sim)?, IVec3::splat(by as i32)),
+            Choice::Orbit(_) => {}
+        }
+        Ok(Vec::new())
+    }
+
+    fn give(&mut self, sim: &Sim, part: &str) -> Edits {
+        let mut regions = selection::regions(&sim.world().scene, &self.chosen(sim)?);
+        regions.retain(|region| region.part != part);
+        self.selection.iter_mut().for_each(|block| part.clone_into(&mut block.0));
+        Ok(regions.into_iter().map(|region| Edit::Give(region, part.to_owned())).collect())
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.prompt.is_some()
+    }
+
+    pub fn type_key(&mut self, event: &KeyEvent, sim: &Sim) -> Edits {
+        let Some(name) = self.prompt.as_mut().and_then(|(_, line)| line.press(event)) else { return Ok(Vec::new()) };
+        let (name, prompt) = (name.trim().to_owned(), self.prompt.take().map(|(prompt, _)| prompt));
+        limits::name(&name)?;
+        if let Some(Prompt::Mark(part, at, face)) = prompt {
+            return Ok(vec![Edit::Mark { name, at, face, part }]);
+        }
+        let given = if self.selection.is_empty() { Vec::new() } else { self.give(sim, &name)? };
+        self.part.clone_from(&name);
+        Ok([vec![Edit::MakePart(name)], given].concat())
+    }
+}

@@ -1,0 +1,100 @@
+//! Sets of blocks, and the edits that move or change them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{IVec3, Vec2};
+
+use crate::graph::Graph;
+use crate::lattice::{Dir, column};
+use crate::scene::edit::{Edit, Region, Span};
+use crate::scene::{GROUND, NodeId, PartId, Port, Scene};
+use crate::window::draw::view::View;
+
+pub type Blocks = BTreeSet<usize>;
+
+/// The blocks of one part that touch one another, starting from one.
+pub fn piece(scene: &Scene, seed: usize) -> Blocks {
+    let (mut found, mut open) = (Blocks::from([seed]), vec![seed]);
+    while let Some(index) = open.pop() {
+        let block = &scene.blocks[index];
+        // A stair's lower end touches its path only along an edge.
+        let near = Span::new(block.cell - 1, block.cell + 1).cells().filter(|cell| (cell - block.cell).length_squared() <= 2);
+        for other in near.flat_map(|cell| scene.blocks_at(cell)) {
+            let (it, is_edge) = (&scene.blocks[other], (scene.blocks[other].cell - block.cell).length_squared() == 2);
+            let is_slope = |block: &crate::scene::Block| block.shape.is_solid() && !block.shape.is_boxy();
+            if it.part == block.part && (!is_edge || is_slope(it) || is_slope(block)) && found.insert(other) {
+                open.push(other);
+            }
+        }
+    }
+    found
+}
+
+/// One region for each part and shape.
+pub fn regions(scene: &Scene, blocks: &Blocks) -> Vec<Region> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for block in blocks.iter().map(|index| &scene.blocks[*index]) {
+        groups.entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape))).or_default().push(block.cell);
+    }
+    let region = |((part, shape), cells): ((&str, &str), _)| Region { part: part.into(), spans: Span::cover(cells), shape: Some(shape.into()) };
+    groups.into_iter().map(region).collect()
+}
+
+/// A part's blocks, and those of the parts nested in it.
+pub fn whole_part(scene: &Scene, part: PartId) -> Blocks {
+    (0..scene.blocks.len()).filter(|index| scene.is_within(scene.blocks[*index].part as PartId, part)).collect()
+}
+
+/// For each part with some of the blocks, how far they move as written when they move by `by` in the world.
+pub fn written_shifts(graph: &Graph, blocks: &Blocks, by: IVec3) -> BTreeMap<PartId, IVec3> {
+    let (layout, scene) = (graph.layout(), graph.layout().scene());
+    let parts: BTreeSet<_> = blocks.iter().map(|index| scene.blocks[*index].part as PartId).collect();
+    let shift = |part: PartId| {
+        // A part that moves whole takes its pivot along, so its own turn does not count.
+        let frame = scene.lineage(part).find(|outer| !moves_whole(scene, blocks, *outer)).unwrap_or(GROUND);
+        let pose = layout.stance(frame).pose;
+        (part, pose.local_cell(by) - pose.local_cell(IVec3::ZERO))
+    };
+    parts.into_iter().map(shift).collect()
+}
+
+fn moves_whole(scene: &Scene, blocks: &Blocks, part: PartId) -> bool {
+    let own = &scene.parts[part].blocks;
+    part != GROUND && !own.is_empty() && own.iter().all(|index| blocks.contains(&(*index as usize)))
+}
+
+/// Moves blocks in the world, with their marks and pivots.
+pub fn shift(graph: &Graph, blocks: &Blocks, by: IVec3) -> Vec<Edit> {
+    let (scene, shifts) = (graph.layout().scene(), written_shifts(graph, blocks, by));
+    let region = |region: Region| {
+        let by = shifts[&scene.parts.position(&region.part).unwrap_or(GROUND)];
+        Edit::Shift(region, by)
+    };
+    let pivots = shifts.iter().filter(|(part, _)| moves_whole(scene, blocks, **part));
+    let pivots = pivots.map(|(part, by)| Edit::ShiftPivot(scene.parts.name(*part).into(), *by));
+    let marks = scene.marks.entries().filter(|(_, node)| blocks.contains(&node.block()));
+    let marks = marks.map(|(name, node)| Edit::ShiftMark(name.into(), shifts[&scene.part_of(*node)]));
+    regions(scene, blocks).into_iter().map(region).chain(pivots).chain(marks).collect()
+}
+
+/// The edges of a node where its path ends, each with how poor an end it is for a click at a pixel.
+fn ends(graph: &Graph, view: &View, (node, at): (NodeId, Vec2)) -> Vec<(Port, f32)> {
+    let ((block, up), links) = (graph.layout().face(node), graph.links(node));
+    let exits: Vec<Dir> = links.iter().filter_map(|link| Some(link.ports?.0.out)).collect();
+    let poorness = |port: &Port| view.pixel(port.point()).distance(at) / view.scale + f32::from(!exits.contains(&-port.out));
+    block.ports(up).iter().filter(|port| !exits.contains(&port.out)).map(|port| (*port, poorness(port))).collect()
+}
+
+/// The shortest move of the second node that makes its end meet the first one's on screen.
+pub fn meeting(graph: &Graph, view: &View, stays: (NodeId, Vec2), moves: (NodeId, Vec2)) -> Result<IVec3, String> {
+    let (staying, moving) = (ends(graph, view, stays), ends(graph, view, moves));
+    let pairs = staying.iter().flat_map(|a| moving.iter().map(move |b| (a.0, b.0, a.1 + b.1)));
+    let best = pairs.filter(|(a, b, _)| a.up == b.up && a.out == -b.out).min_by(|x, y| x.2.total_cmp(&y.2));
+    let (a, b, _) = best.ok_or("these two have no free ends that face each other")?;
+    let gap = (a.at - b.at) / 2;
+    if column(gap) == glam::IVec2::ZERO {
+        return Err("these two meet on screen already; if they do not link, something hides the seam".into());
+    }
+    // Of all the moves that look the same, the shortest keeps the depth as it was built.
+    Ok(gap - (gap.element_sum() as f32 / 3.0).round() as i32)
+}

@@ -1,0 +1,51 @@
+//! The scene's file, as build mode writes it: each edit goes into the text that is on disk at that
+//! moment, so that nothing saved meanwhile in an editor is lost.
+
+use std::path::PathBuf;
+
+use crate::fault::Fault;
+use crate::game::{Blueprint, Game};
+use crate::pack;
+use crate::scene::edit::{self, Edit};
+
+/// How much text the steps of undo may hold together.
+const UNDO_BYTES: usize = 64 << 20;
+
+/// A file, with its text before and after a step.
+type Step = (PathBuf, [String; 2]);
+
+#[derive(Default)]
+pub struct Sheet {
+    past: Vec<Step>,
+    future: Vec<Step>,
+}
+
+impl Sheet {
+    /// Refuses edits after which the level would not load.
+    pub fn write(&mut self, game: &Game, edits: &[Edit]) -> Result<(), Fault> {
+        let path = game.script().scenes().iter().find_map(|source| source.disk.clone()).unwrap_or_default();
+        let texts = pack::rewrite(&path, |text| {
+            let edited = edit::apply(text, edits)?;
+            let mut trial: Blueprint = game.blueprint().clone();
+            trial.files.substitute(&path, &edited);
+            trial.stage().map(|_| edited).map_err(|fault| Fault::new(format!("not done: {}", fault.message)))
+        })?;
+        self.future.clear();
+        self.past.extend((texts[0] != texts[1]).then_some((path, texts)));
+        while self.past.len() > 1 && self.past.iter().map(|(_, texts)| 2 * texts[1].len()).sum::<usize>() > UNDO_BYTES {
+            self.past.remove(0);
+        }
+        Ok(())
+    }
+
+    /// Undoes or redoes a step, round whatever else has changed in the file.
+    pub fn travel(&mut self, back: bool) -> Result<(), Fault> {
+        let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
+        let (path, texts) = from.last().ok_or_else(|| Fault::new(if back { "nothing to undo" } else { "nothing to redo" }))?;
+        let (left, wanted) = (&texts[usize::from(back)], &texts[usize::from(!back)]);
+        let clash = |_| Fault::new("not done: those lines have been edited in the file since");
+        pack::rewrite(path, |now| diffy::merge(left, now, wanted).map_err(clash))?;
+        to.extend(from.pop());
+        Ok(())
+    }
+}

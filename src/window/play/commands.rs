@@ -1,0 +1,210 @@
+//! What a level's session does with the pointer, typed text and commands.
+
+use fyrox::event::KeyEvent;
+use fyrox::keyboard::Key;
+use glam::{Vec2, vec2};
+
+use super::hand::Reach;
+use super::{Session, hud, oracle, panels};
+use crate::script::TweakValue;
+use crate::sim::Grip;
+use crate::window::app::Services;
+use crate::window::build::{Builder, Choice};
+use crate::window::command::Command;
+use crate::window::ui::{GOLD, Line};
+
+/// What the pointer does over the level.
+#[derive(Clone, Copy)]
+pub enum Pointing {
+    Move(Vec2),
+    /// With whether Shift is down.
+    Press(Vec2, bool),
+    Release(Vec2),
+    /// The pointer is over the HUD, or outside the window.
+    Away,
+    Cancel,
+    /// By so many pixels, and whether to orbit in place of panning.
+    Pan(Vec2, bool),
+    Zoom(Vec2, f32),
+}
+
+impl Session {
+    pub fn point(&mut self, pointing: Pointing, services: &mut Services) {
+        let Some(game) = &mut self.live.game else { return };
+        match (pointing, &mut self.builder) {
+            (Pointing::Zoom(at, by), _) => self.viewer.zoom(at, by),
+            (Pointing::Pan(by, true), Some(_)) => self.viewer.roam.orbit += by.x / 150.0,
+            (Pointing::Pan(by, _), _) => self.viewer.roam.pan += by * vec2(-1.0, 1.0) / self.viewer.view.scale,
+            (_, Some(builder)) => {
+                let edits = builder.point(pointing, &game.sim(), &self.viewer);
+                self.build(edits, services);
+            }
+            _ if self.playback.is_some() => {}
+            _ => {
+                let reach = &mut Reach { game, viewer: &mut self.viewer, audio: &services.audio };
+                match pointing {
+                    Pointing::Move(at) => self.hand.move_to(reach, at),
+                    Pointing::Press(at, _) => self.hand.press(reach, at),
+                    Pointing::Release(at) => self.hand.release(reach, at),
+                    Pointing::Cancel => self.hand.let_go(reach),
+                    _ => self.hand.pointer = None,
+                }
+            }
+        }
+    }
+
+    /// Returns whether a line of text has taken the key.
+    pub fn type_key(&mut self, event: &KeyEvent, services: &mut Services) -> bool {
+        let Some(game) = self.live.game.as_mut().filter(|_| Line::wants(event)) else { return false };
+        if let Some(builder) = self.builder.as_mut().filter(|builder| builder.is_asking()) {
+            let edits = builder.type_key(event, &game.sim());
+            self.build(edits, services);
+            return true;
+        }
+        let Some(line) = &mut self.console else { return false };
+        if let Some(code) = line.press(event) {
+            self.messages.log(&format!("> {code}"), GOLD);
+            self.messages.clear_fault();
+            game.eval(&code);
+        }
+        true
+    }
+
+    pub fn build_key(&self, key: &Key) -> Option<Command> {
+        self.builder.as_ref().and_then(|_| Choice::of_key(key)).map(Command::Choose)
+    }
+
+    pub fn has_something_open(&self) -> bool {
+        self.console.is_some() || self.builder.is_some() || self.shows_tweaks || self.hand.selected.is_some()
+    }
+
+    pub fn command(&mut self, command: Command, services: &mut Services) {
+        match command {
+            Command::Back if self.console.is_some() => self.console = None,
+            Command::Back if self.shows_tweaks => self.shows_tweaks = false,
+            Command::Back if self.builder.as_mut().is_some_and(Builder::back) => {}
+            Command::Back | Command::Build if self.builder.is_some() => self.leave_building(),
+            Command::Back => self.hand.selected = None,
+            Command::Console => self.console = self.console.is_none().then(Line::default),
+            Command::Tweaks => self.shows_tweaks ^= true,
+            Command::Overlay => {
+                self.shows_overlay ^= true;
+                (self.verdict, self.asking_verdict, self.wants_verdict) = (None, None, self.shows_overlay);
+            }
+            Command::Leaf(by) => self.leaf += by,
+            Command::Freeze => self.clock.is_frozen ^= true,
+            Command::SlowMotion => self.clock.is_slow ^= true,
+            Command::SingleStep => {
+                self.clock.is_frozen = true;
+                self.pass(1);
+            }
+            Command::Zoom(by) => self.viewer.zoom(self.viewer.view.size / 2.0, by),
+            Command::ResetView => self.viewer.roam = Default::default(),
+            _ if self.playback.is_some() => {}
+            Command::Record => self.record(None).unwrap_or_else(|fault| self.messages.fault(&fault)),
+            Command::Tweak(index, share) => self.tweak(index, |tweak| panels::tweak_value(tweak, share), services),
+            Command::Switch(index, on) => self.tweak(index, |_| TweakValue::Switch(on), services),
+            Command::WriteTweak(index) => match self.live.write_tweak(index) {
+                Ok(name) => {
+                    self.reloaded(services);
+                    self.messages.notice(&format!("wrote {name} into the script"));
+                }
+                Err(fault) => self.messages.fault(&fault),
+            },
+            Command::Build => self.enter_building(services),
+            command if self.builder.is_some() => self.build_command(&command, services),
+            command => self.play_command(&command, services),
+        }
+    }
+
+    fn tweak(&mut self, index: usize, value: impl Fn(&crate::script::Tweak) -> TweakValue, services: &mut Services) {
+        let Some(game) = &mut self.live.game else { return };
+        let tweak = game.script().tweaks().get(index).cloned().filter(|tweak| value(tweak) != tweak.value);
+        if tweak.is_some_and(|tweak| game.tweak(&tweak.name, value(&tweak)).is_ok()) {
+            self.reloaded(services);
+        }
+    }
+
+    fn play_command(&mut self, command: &Command, services: &Services) {
+        let Some(game) = &mut self.live.game else { return };
+        let choices = self.hand.selected.map(|control| game.sim().world().controls[control].clone());
+        let choices = choices.filter(|control| control.grip == Grip::Tap).map_or(1, |control| control.values.len());
+        let reach = &mut Reach { game, viewer: &mut self.viewer, audio: &services.audio };
+        match *command {
+            Command::Undo => reach.game.undo(),
+            Command::Redo => reach.game.redo(),
+            Command::Restart => reach.game.restart(),
+            Command::Hint => {
+                self.asking_hint = Some(oracle::hint(reach.game, &services.wake));
+                self.messages.say("Thinking…", 60.0);
+            }
+            Command::Use { control, value } => self.hand.operate(reach, control, value),
+            Command::Select(by) => {
+                self.hand.select(reach.game, by);
+                self.tap_value = 0;
+            }
+            // The arrows choose among a tap control's values.
+            Command::Step(way) if choices > 1 && !hud::buttons(&reach.game.sim(), self.hand.selected).is_empty() => {
+                self.tap_value = (self.tap_value + if way.is_positive() { 1 } else { choices - 1 }) % choices;
+            }
+            Command::Step(way) => self.hand.step(reach, way),
+            Command::Nudge(by) => self.hand.nudge(reach, by, self.tap_value % choices),
+            _ => {}
+        }
+    }
+
+    fn enter_building(&mut self, services: &mut Services) {
+        self.point(Pointing::Cancel, services);
+        match self.live.game.as_ref().map(Builder::new) {
+            Some(Ok(builder)) => {
+                (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) = (Some(builder), true, None, None);
+                self.viewer.roam.pan.x -= Builder::PANEL_WIDTH / 2.0 / self.viewer.view.scale;
+            }
+            Some(Err(why)) => self.messages.notice(&why),
+            None => {}
+        }
+    }
+
+    fn leave_building(&mut self) {
+        (self.builder, self.viewer.roam) = (None, Default::default());
+        self.live.game.iter().for_each(|game| self.viewer.reset(&game.sim(), true));
+    }
+
+    fn build_command(&mut self, command: &Command, services: &mut Services) {
+        let (Some(builder), Some(game)) = (&mut self.builder, &self.live.game) else { return };
+        match *command {
+            Command::Undo | Command::Redo => match self.sheet.travel(*command == Command::Undo) {
+                Ok(()) => self.rebuilt(services),
+                Err(fault) => self.messages.notice(&fault.message),
+            },
+            Command::Choose(Choice::Orbit(by)) => self.viewer.roam.orbit += by as f32 * std::f32::consts::PI / 12.0,
+            Command::Step(way) => self.viewer.roam.pan += [Vec2::X, Vec2::NEG_X, Vec2::ZERO, Vec2::ZERO, Vec2::NEG_Y, Vec2::Y][way as usize],
+            Command::Choose(choice) => {
+                let edits = builder.choose(choice, &game.sim());
+                self.build(edits, services);
+            }
+            _ => {}
+        }
+    }
+
+    /// Writes the builder's edits into the scene's file, or says why not.
+    fn build(&mut self, edits: Result<Vec<crate::scene::edit::Edit>, String>, services: &mut Services) {
+        let Some(game) = self.live.game.as_ref().filter(|_| !edits.as_ref().is_ok_and(Vec::is_empty)) else { return };
+        match edits.and_then(|edits| self.sheet.write(game, &edits).map_err(|fault| fault.message)) {
+            Ok(()) => {
+                services.audio.play("tap", 0.0);
+                self.rebuilt(services);
+            }
+            Err(why) => {
+                self.builder.iter_mut().for_each(Builder::refused);
+                services.audio.play("refuse", 0.0);
+                self.messages.notice(&why);
+            }
+        }
+    }
+
+    fn rebuilt(&mut self, services: &mut Services) {
+        self.live.reload();
+        self.reloaded(services);
+    }
+}

@@ -1,0 +1,104 @@
+//! Saving a level's progress as it is played, and writing recordings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crate::fault::Fault;
+use crate::game::{Game, Progress, scenario_text};
+use crate::pack::{self, Pack};
+use crate::sim::Outcome;
+use crate::window::settings::data_folder;
+
+/// How soon after a move it is saved, and how often while the level moves by itself.
+const SOON: Duration = Duration::from_millis(400);
+const NOW_AND_THEN: Duration = Duration::from_secs(10);
+
+pub struct Keeper {
+    progress: Arc<Progress>,
+    writing: Option<JoinHandle<Result<(), Fault>>>,
+    /// What the game had done by the last save: its moves and jumps, whether it rested, and its ticks.
+    saved: ((u64, u64, bool), u64),
+    pub due: Option<Instant>,
+    is_won: bool,
+}
+
+fn doings(game: &Game) -> ((u64, u64, bool), u64) {
+    ((game.inputs(), game.jumps(), game.sim().is_at_rest()), game.ticks())
+}
+
+impl Keeper {
+    pub fn new(progress: Progress, game: &Game) -> Self {
+        Self { progress: Arc::new(progress), writing: None, saved: doings(game), due: None, is_won: false }
+    }
+
+    pub fn resume(&mut self, game: &mut Game) -> Result<(), Fault> {
+        self.progress.place(game.level().name())?.into_iter().for_each(|place| game.resume(place));
+        self.saved = doings(game);
+        Ok(())
+    }
+
+    fn finish_writing(&mut self) -> Result<(), Fault> {
+        self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))
+    }
+
+    /// Saves what is due. A win is on disk before this returns.
+    pub fn watch(&mut self, game: &Game) -> Result<(), Fault> {
+        let (now, is_won) = (doings(game), game.sim().state().outcome == Outcome::Won);
+        if !std::mem::replace(&mut self.is_won, is_won) && is_won {
+            let earlier = self.finish_writing();
+            return self.progress.win(game.level().name()).and(earlier);
+        }
+        // A level that was only looked at has no place worth saving.
+        if now.0.0 > 0 && (now.0 != self.saved.0 || now.1 != self.saved.1 && game.sim().horizon().is_some()) {
+            let wanted = Instant::now() + if now.0 == self.saved.0 { NOW_AND_THEN } else { SOON };
+            self.due = Some(self.due.map_or(wanted, |due| due.min(wanted)));
+        }
+        let is_busy = self.writing.as_ref().is_some_and(|writing| !writing.is_finished());
+        match self.due.take_if(|due| *due <= Instant::now() && !is_busy) {
+            Some(_) => self.begin_writing(game),
+            None if is_busy => Ok(()),
+            None => self.finish_writing(),
+        }
+    }
+
+    fn begin_writing(&mut self, game: &Game) -> Result<(), Fault> {
+        let earlier = self.finish_writing();
+        self.saved = doings(game);
+        // A lost game cannot be taken up again, so the place before it stays.
+        if game.sim().state().outcome == Outcome::Playing {
+            let (progress, level, place) = (self.progress.clone(), game.level().name().to_owned(), game.place());
+            self.writing = Some(std::thread::spawn(move || progress.save(&level, &place)));
+        }
+        earlier
+    }
+
+    /// Saves at once, and waits until that is done.
+    pub fn flush(&mut self, game: &Game) -> Result<(), Fault> {
+        let watched = self.watch(game);
+        let begun = self.due.take().map_or(Ok(()), |_| self.begin_writing(game));
+        self.finish_writing().and(begun).and(watched)
+    }
+}
+
+/// Writes the play so far as a scenario: to `path`, or else to a new file among the pack's scenarios.
+pub fn record(game: &Game, path: Option<PathBuf>) -> Result<String, Fault> {
+    let name = game.level().name();
+    let text = scenario_text(&format!("a recording of {name}"), name, game.moves(), &game.expectations());
+    let write_in = |folder: PathBuf| {
+        let mut paths = (1..).map(|number| folder.join(format!("{name}_recording_{number}.lua")));
+        let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        pack::create(&path, text.as_bytes()).map(|()| path)
+    };
+    let written = match (path, &game.level().pack) {
+        (Some(path), _) => Some(pack::create(&path, text.as_bytes()).map(|()| path)),
+        (None, Pack::Folder(root)) => Some(write_in(root.join("tests/scenarios"))),
+        (None, Pack::Lone(folder)) => Some(write_in(folder.clone())),
+        (None, _) => None,
+    };
+    // Where it cannot go, it is still not lost.
+    let path = written.and_then(Result::ok).map_or_else(|| write_in(data_folder()?.join("recordings")), Ok)?;
+    let caveat = if game.recording_replays() { "" } else { "; it ends differently in a fresh game, as it may after an edit" };
+    Ok(format!("recorded to {}{caveat}", path.display()))
+}

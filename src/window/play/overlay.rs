@@ -1,0 +1,82 @@
+//! The modder's overlay: nodes, links, marks, the walker's way, and what is under the pointer.
+
+use glam::{Vec2, vec2};
+
+use super::aim;
+use crate::graph::LinkKind;
+use crate::lattice::Dir;
+use crate::scene::{GROUND, NodeId};
+use crate::sim::Sim;
+use crate::window::draw::canvas::{Area, Color, faded};
+use crate::window::draw::viewer::Viewer;
+use crate::window::ui::{GOLD, GREEN, PANEL, Style, Ui, WHITE};
+
+const FLAT: Color = [30, 60, 130, 200];
+const ILLUSION: Color = [255, 40, 170, 255];
+const INACTIVE: Color = [120, 120, 130, 220];
+/// Past so many nodes in the window, the rest are left out.
+const NODES: usize = 4000;
+
+fn dashes(ui: &mut Ui, [from, to]: [Vec2; 2], color: Color) {
+    let count = (from.distance(to) / 10.0).clamp(1.0, 200.0).round();
+    for dash in 0..count as usize {
+        ui.canvas.line(&[0.0, 0.55].map(|share| from.lerp(to, (dash as f32 + share) / count)), 2.0, color);
+    }
+}
+
+pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
+    let reached = sim.world().player.map(|player| sim.reach(player, true)).unwrap_or_default();
+    let (sim, window) = (&*sim, Area::new(Vec2::ZERO, ui.size));
+    let (world, graph) = (sim.world(), sim.settled_graph());
+    let at = |node: NodeId| viewer.view.pixel(viewer.placement.feet(sim, node));
+    // Floors, and such walls as can be reached: nobody walks on the rest.
+    let floors = (0..world.scene.blocks.len()).map(|block| graph.layout().node(block, Dir::PosY)).filter(|node| graph.layout().exists(*node));
+    let walls = reached.into_iter().filter(|node| graph.layout().face(*node).1 != Dir::PosY);
+    for node in walls.chain(floors).filter(|node| window.contains(at(*node))).take(NODES) {
+        for link in graph.links(node).iter().filter(|link| link.kind != LinkKind::Script && node < link.to) {
+            let (width, color) = if link.kind == LinkKind::Illusion { (5.0, ILLUSION) } else { (1.6, FLAT) };
+            ui.canvas.line(&[at(node), at(link.to)], width, color);
+        }
+        ui.canvas.rectangle(Area::around(at(node), Vec2::splat(5.0)), FLAT);
+    }
+    for edit in world.edits.iter().take(NODES) {
+        let (ends, holds) = ([at(edit.a), at(edit.b)], graph.link(edit.a, edit.b).is_some());
+        match (holds, edit.cut) {
+            (false, _) => dashes(ui, ends, INACTIVE),
+            (true, false) => ui.canvas.line(&ends, 2.5, GREEN),
+            (true, true) => {}
+        }
+    }
+    for actor in &sim.state().actors {
+        let way: Vec<_> = actor.occupied().chain(actor.way_ahead().iter().copied()).take(NODES).map(at).collect();
+        ui.canvas.line(&way, 3.5, GOLD);
+    }
+    for (name, node) in world.scene.marks.entries().filter(|(_, node)| window.contains(at(**node))).take(200) {
+        let (style, place) = (Style::new(12.0, WHITE).centred(), at(*node) + Vec2::Y * 15.0);
+        let width = ui.width(name, style);
+        ui.canvas.rounded(Area::around(place, vec2(width + 10.0, 17.0)), 5.0, faded(PANEL, 0.85));
+        ui.canvas.disc(at(*node), 4.0, WHITE);
+        ui.text(name, place, style);
+    }
+}
+
+pub fn legend(ui: &mut Ui) {
+    let corner = vec2(ui.size.x - 132.0, 56.0);
+    ui.canvas.rounded(Area::new(corner, vec2(118.0, 112.0)), 10.0, faded(WHITE, 0.8));
+    for ((name, color), row) in [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)].into_iter().zip(0..) {
+        let at = corner + vec2(12.0, 16.0 + 20.0 * row as f32);
+        ui.canvas.line(&[at, at + Vec2::X * 26.0], 3.0, color);
+        ui.text(name, at + Vec2::X * 36.0, Style::new(13.0, PANEL));
+    }
+}
+
+/// Names the cell, face and part under the pointer.
+pub fn describe(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<String> {
+    let (hit, layout) = (aim::hit(sim, viewer, at)?, sim.settled_graph().layout());
+    let (scene, node) = (layout.scene(), layout.node(hit.block, hit.face));
+    let (written, now) = (scene.blocks[hit.block].cell, layout.block(hit.block).cell);
+    let part = if scene.part_of(node) == GROUND { "the ground" } else { scene.parts.name(scene.part_of(node)) };
+    let moved = if written == now { String::new() } else { format!(", now at {now}") };
+    let mark = scene.mark_of(node).map(|mark| format!(", mark {mark}")).unwrap_or_default();
+    Some(format!("{written} face {} of {part}{moved}{mark}", node.face()))
+}

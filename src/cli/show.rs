@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::arguments::{Play, Shot};
 use super::check::levels_of;
-use super::{Exit, Failure, Status, find_level, find_pack, graph, means_pack, must_be_new, solve, terminal, usual_pack, wrong_call};
+use super::{
+    Exit, Failure, Status, find_level, find_pack, graph, means_pack, must_be_new, solve, terminal, usual_pack,
+    wrong_call,
+};
 use crate::fault::Fault;
 use crate::game::{Game, Move};
 use crate::limits;
@@ -48,9 +51,12 @@ fn moves_to_animate(arguments: &Shot, game: &Game) -> Result<Vec<Move>, Failure>
             Verdict::Unknown(_) => Err(Failure(Status::Unknown, Fault::new(solve::summary(&solution)))),
         };
     };
-    let outcomes = game.level().pack.scenarios().into_iter().flat_map(|file| scenario::run_file(&file, filter).outcomes);
+    let outcomes =
+        game.level().pack.scenarios().into_iter().flat_map(|file| scenario::run_file(&file, filter).outcomes);
     let found = outcomes.filter_map(|outcome| outcome.play).find(|(level, _)| level == game.level());
-    found.map(|(_, moves)| moves).ok_or_else(|| wrong_call(format!("no scenario of {} has `{filter}` in its name", game.level().name())))
+    found
+        .map(|(_, moves)| moves)
+        .ok_or_else(|| wrong_call(format!("no scenario of {} has `{filter}` in its name", game.level().name())))
 }
 
 /// The level at each value of a control.
@@ -77,7 +83,9 @@ pub(super) fn shot(arguments: &Shot) -> Exit {
     let game = graph::pose(&arguments.posed, false)?;
     let bytes = match &arguments.sheet {
         Some(control) => window::sheet(&stops(arguments, control, &game)?, arguments.size)?,
-        None if is_animation => window::animation(game.blueprint().game(None)?, &moves_to_animate(arguments, &game)?, arguments.size)?,
+        None if is_animation => {
+            window::animation(game.blueprint().game(None)?, &moves_to_animate(arguments, &game)?, arguments.size)?
+        }
         None => window::sheet(&[game], arguments.size)?,
     };
     pack::replace(output, &bytes)?;

@@ -88,7 +88,8 @@ impl Game {
             moves: Vec::new(),
             ticks: 0,
             reports: Vec::new(),
-            jumps: 0, inputs: 0,
+            jumps: 0,
+            inputs: 0,
         }
     }
 

@@ -157,7 +157,8 @@ impl Scene {
             shape if shape.is_solid() => return (centre - 0.5, centre + 0.5),
             shape => (Vec3::new(-0.5, 0.0, 0.38), Vec3::new(0.5, if shape == Shape::Railing { 0.4 } else { 1.0 }, 0.5)),
         };
-        let [a, b] = [low, high].map(|corner| centre - up / 2.0 + Mat3::from_cols(up.cross(facing), up, facing) * corner);
+        let [a, b] =
+            [low, high].map(|corner| centre - up / 2.0 + Mat3::from_cols(up.cross(facing), up, facing) * corner);
         (a.min(b), a.max(b))
     }
 

@@ -94,7 +94,17 @@ impl App {
                 Screen::Menu(Menu::new(&levels, progress(&pack).ok().as_ref()))
             }
         };
-        Ok(Self { pack, levels, screen, page: None, services, saved_settings: settings, record, verbose, is_quitting: false })
+        Ok(Self {
+            pack,
+            levels,
+            screen,
+            page: None,
+            services,
+            saved_settings: settings,
+            record,
+            verbose,
+            is_quitting: false,
+        })
     }
 
     fn session(&self) -> Option<&Session> {
@@ -115,7 +125,8 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        self.session().map_or("Tribar".into(), |session| format!("{} - Tribar", session.title().replace(char::is_control, " ")))
+        self.session()
+            .map_or("Tribar".into(), |session| format!("{} - Tribar", session.title().replace(char::is_control, " ")))
     }
 
     pub fn cursor(&self) -> CursorIcon {
@@ -153,7 +164,9 @@ impl App {
                 self.page = None;
                 self.save();
             }
-            (Command::Back, Screen::Level(_, session)) if session.has_something_open() => session.command(Command::Back, &mut self.services),
+            (Command::Back, Screen::Level(_, session)) if session.has_something_open() => {
+                session.command(Command::Back, &mut self.services)
+            }
             (Command::Back, _) => self.command(Command::Show(Page::Pause)),
             (Command::Leaf(by), Screen::Menu(menu)) => menu.page += by,
             (Command::Open(index), _) => self.go_to(Some(index)),
@@ -239,7 +252,9 @@ impl App {
         let pointer = ui.pointer.take_if(|_| self.page.is_some());
         match &mut self.screen {
             Screen::Menu(menu) => menu.lay_out(ui, self.pack.location().and_then(|path| path.file_stem()?.to_str())),
-            Screen::Level(index, session) => session.lay_out(ui, *index + 1 < self.levels.len(), &self.services.settings),
+            Screen::Level(index, session) => {
+                session.lay_out(ui, *index + 1 < self.levels.len(), &self.services.settings)
+            }
         }
         ui.pointer = ui.pointer.or(pointer);
         match self.page {

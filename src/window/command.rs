@@ -31,7 +31,10 @@ pub enum Command {
     Redo,
     Restart,
     Hint,
-    Use { control: usize, value: usize },
+    Use {
+        control: usize,
+        value: usize,
+    },
     /// One step, in the direction of the screen that this one of the ground has.
     Step(Dir),
     /// Selects the next or the last control.

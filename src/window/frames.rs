@@ -26,7 +26,14 @@ pub struct Pacer {
 impl Default for Pacer {
     fn default() -> Self {
         let now = Instant::now();
-        Self { interval: Duration::from_secs(1) / 60, last: now, next: now, dirty: true, moving: false, is_rough: false }
+        Self {
+            interval: Duration::from_secs(1) / 60,
+            last: now,
+            next: now,
+            dirty: true,
+            moving: false,
+            is_rough: false,
+        }
     }
 }
 
@@ -65,7 +72,11 @@ impl Smoother {
         if screen.size.max_element() > 4096 {
             return draw(screen);
         }
-        let large = self.0.take().filter(|large| large.size == screen.size * 2).map_or_else(|| gpu.offscreen(screen.size * 2), Ok)?;
+        let large = self
+            .0
+            .take()
+            .filter(|large| large.size == screen.size * 2)
+            .map_or_else(|| gpu.offscreen(screen.size * 2), Ok)?;
         draw(&large)?;
         let mut canvas = Canvas::new(1.0);
         large.texture.iter().for_each(|texture| canvas.picture(Area::new(Vec2::ZERO, Vec2::ONE), texture));
@@ -89,11 +100,19 @@ impl Stopwatch {
         if self.times.len() == 1 {
             super::say("first frame");
         }
-        let mut laps: Vec<_> = self.times.windows(2).filter(|_| self.times.len() > self.wanted as usize).map(|pair| pair[1] - pair[0]).collect();
+        let mut laps: Vec<_> = self
+            .times
+            .windows(2)
+            .filter(|_| self.times.len() > self.wanted as usize)
+            .map(|pair| pair[1] - pair[0])
+            .collect();
         laps.sort();
         if let Some(slowest) = laps.last() {
-            let [median, slow, slowest] = [laps[laps.len() / 2], laps[laps.len() * 95 / 100], *slowest].map(|lap| lap.as_secs_f64() * 1000.0);
-            super::say(&format!("frame times in ms: median {median:.2}, 95th percentile {slow:.2}, slowest {slowest:.2}"));
+            let [median, slow, slowest] =
+                [laps[laps.len() / 2], laps[laps.len() * 95 / 100], *slowest].map(|lap| lap.as_secs_f64() * 1000.0);
+            super::say(&format!(
+                "frame times in ms: median {median:.2}, 95th percentile {slow:.2}, slowest {slowest:.2}"
+            ));
         }
         self.times.len() > self.wanted as usize
     }

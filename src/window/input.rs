@@ -89,7 +89,9 @@ impl Inputs {
                     self.left(app);
                 }
             }
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => self.key(&event, app),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => {
+                self.key(&event, app)
+            }
             _ => {}
         }
     }
@@ -122,9 +124,11 @@ impl Inputs {
         let Some(at) = self.pointer else { return };
         if is_down {
             let is_bounce = self.last_press.is_some_and(|(when, place, context)| {
-                place.distance(at) < 6.0 && when.elapsed() < if context == app.context() { BOUNCE } else { DOUBLE_CLICK }
+                place.distance(at) < 6.0
+                    && when.elapsed() < if context == app.context() { BOUNCE } else { DOUBLE_CLICK }
             });
-            self.press = Some(if is_bounce { Press::Bounce } else { self.hot().cloned().map_or(Press::Level, Press::Hud) });
+            self.press =
+                Some(if is_bounce { Press::Bounce } else { self.hot().cloned().map_or(Press::Level, Press::Hud) });
             if !is_bounce {
                 self.last_press = Some((Instant::now(), at, app.context()));
             }
@@ -136,7 +140,11 @@ impl Inputs {
         }
         match self.press.take() {
             Some(Press::Level) => app.point(Pointing::Release(at)),
-            Some(Press::Hud(Hot { area, command: Some(command) })) if area.contains(at) && command.share().is_none() => app.command(command),
+            Some(Press::Hud(Hot { area, command: Some(command) }))
+                if area.contains(at) && command.share().is_none() =>
+            {
+                app.command(command)
+            }
             _ => {}
         }
     }
@@ -146,11 +154,23 @@ impl Inputs {
             return;
         }
         // On a layout without Latin letters, a key means what it does on an English one.
-        let by_place = || format!("{:?}", event.physical_key).strip_prefix("Code(Key").map(|letter| Key::Character(letter[..1].into()));
+        let by_place = || {
+            format!("{:?}", event.physical_key)
+                .strip_prefix("Code(Key")
+                .map(|letter| Key::Character(letter[..1].into()))
+        };
         let is_foreign = event.logical_key.to_text().is_some_and(|text| !text.is_ascii());
         let key = by_place().filter(|_| is_foreign).unwrap_or_else(|| event.logical_key.clone());
         let Some(command) = app.build_key(&key).or_else(|| Command::of_key(&key, self.modifiers)) else { return };
-        let repeats = matches!(command, Command::Step(_) | Command::Select(_) | Command::Undo | Command::Redo | Command::SingleStep | Command::Zoom(_));
+        let repeats = matches!(
+            command,
+            Command::Step(_)
+                | Command::Select(_)
+                | Command::Undo
+                | Command::Redo
+                | Command::SingleStep
+                | Command::Zoom(_)
+        );
         if event.repeat && !repeats {
             return;
         }
@@ -162,7 +182,10 @@ impl Inputs {
             }
             (Command::Step(way), _) => self.move_focus(if way.is_positive() { 1 } else { -1 }),
             (Command::Select(by), _) => self.move_focus(by),
-            (Command::Nudge(_), focused) => focused.or_else(|| self.hots.iter().find_map(|hot| hot.command.clone())).into_iter().for_each(|command| app.command(command)),
+            (Command::Nudge(_), focused) => focused
+                .or_else(|| self.hots.iter().find_map(|hot| hot.command.clone()))
+                .into_iter()
+                .for_each(|command| app.command(command)),
             (command, _) => app.command(command),
         }
     }

@@ -70,7 +70,12 @@ impl Menu {
         ui.text(&byline, vec2(middle + 40.0, head * 0.45 + 42.0), Style::new(15.0, faded(WHITE, 0.75)).centred());
 
         let label = if self.won.contains(&true) || self.next > 0 { "Continue" } else { "Play" };
-        ui.button(Area::around(vec2(middle, ui.size.y - 42.0), vec2(200.0, 42.0)), label, true, Command::Open(self.next));
+        ui.button(
+            Area::around(vec2(middle, ui.size.y - 42.0), vec2(200.0, 42.0)),
+            label,
+            true,
+            Command::Open(self.next),
+        );
         let room = Area { min: vec2(60.0, head + 6.0), max: ui.size - vec2(60.0, 76.0) };
         let fitting = (room.size() / vec2(165.0, 215.0)).max(Vec2::ONE).as_uvec2().min(UVec2::new(6, 3));
         let rows = (self.cards.len() as u32).div_ceil(fitting.x).clamp(1, fitting.y);
@@ -95,7 +100,11 @@ impl Menu {
     fn card(&self, ui: &mut Ui, level: usize, area: Area) {
         let whole = Area { max: area.max + Vec2::Y * 28.0, ..area };
         let is_near = ui.hot(whole, Some(Command::Open(level)));
-        ui.canvas.rounded(whole.grown(if is_near { 5.0 } else { 2.0 }), 6.0, if is_near { GOLD } else { faded(PANEL, 0.8) });
+        ui.canvas.rounded(
+            whole.grown(if is_near { 5.0 } else { 2.0 }),
+            6.0,
+            if is_near { GOLD } else { faded(PANEL, 0.8) },
+        );
         let Some(card) = &self.cards[level] else { return };
         match &card.picture {
             Some(picture) => ui.canvas.picture(area, picture),
@@ -115,12 +124,17 @@ impl Menu {
 
 pub fn pause_page(ui: &mut Ui, settings: &Settings, is_playing: bool) {
     let in_level = [("Restart", Command::Restart), ("Levels", Command::Levels)];
-    let buttons: Vec<_> = in_level.into_iter().filter(|_| is_playing).chain([("Keys", Command::Show(Page::Keys))]).collect();
+    let buttons: Vec<_> =
+        in_level.into_iter().filter(|_| is_playing).chain([("Keys", Command::Show(Page::Keys))]).collect();
     let area = Area::around(ui.size / 2.0, vec2(300.0, 90.0 + (ROW + 6.0) * (5 + buttons.len()) as f32));
     ui.curtain();
     ui.panel(area);
     let mut rows = Rows(area.grown(-22.0));
-    ui.text(if is_playing { "PAUSED" } else { "SETTINGS" }, rows.take(44.0).centre(), Style::new(22.0, WHITE).stately());
+    ui.text(
+        if is_playing { "PAUSED" } else { "SETTINGS" },
+        rows.take(44.0).centre(),
+        Style::new(22.0, WHITE).stately(),
+    );
     ui.button(rows.take(ROW), if is_playing { "Resume" } else { "Back" }, true, Command::Back);
     for (label, command) in buttons {
         ui.button(rows.take(ROW), label, false, command);

@@ -39,7 +39,10 @@ pub struct Shell {
 /// Pixels in one unit of the HUD: the screen's scale factor, or less where the window is small.
 fn density(window: &Window) -> f32 {
     let size = vec2(window.inner_size().width as f32, window.inner_size().height as f32);
-    (window.scale_factor() as f32).max(size.min_element() / 900.0).min((size / vec2(720.0, 560.0)).min_element()).max(0.1)
+    (window.scale_factor() as f32)
+        .max(size.min_element() / 900.0)
+        .min((size / vec2(720.0, 560.0)).min_element())
+        .max(0.1)
 }
 
 impl Shell {
@@ -49,7 +52,20 @@ impl Shell {
         // The loop may have ended, and then there is nobody to wake.
         let app = App::new(launch, Arc::new(move || proxy.send_event(()).unwrap_or_default()))?;
         let (inputs, smoother, pacer, title, screen) = Default::default();
-        Ok(Self { app, inputs, fonts, smoother, pacer, stopwatch, size, title, is_hidden: false, looked_at: Instant::now(), result: Ok(()), screen })
+        Ok(Self {
+            app,
+            inputs,
+            fonts,
+            smoother,
+            pacer,
+            stopwatch,
+            size,
+            title,
+            is_hidden: false,
+            looked_at: Instant::now(),
+            result: Ok(()),
+            screen,
+        })
     }
 
     fn hide(&mut self, hidden: bool) {
@@ -62,7 +78,8 @@ impl Shell {
 
     fn frame(&mut self) -> Drawn {
         let Some((gpu, window)) = &self.screen else { return Ok(()) };
-        let (pixels, density) = (UVec2::new(window.inner_size().width, window.inner_size().height).max(UVec2::ONE), density(window));
+        let (pixels, density) =
+            (UVec2::new(window.inner_size().width, window.inner_size().height).max(UVec2::ONE), density(window));
         let (screen, size) = (gpu.screen(pixels), pixels.as_vec2() / density);
         let (seconds, is_still) = self.pacer.begin();
         self.app.update(size, seconds);
@@ -99,11 +116,13 @@ impl ApplicationHandler for Shell {
             return;
         }
         self.title = self.app.title();
-        let attributes = WindowAttributes::default().with_title(&self.title).with_inner_size(LogicalSize::<u32>::from(self.size));
+        let attributes =
+            WindowAttributes::default().with_title(&self.title).with_inner_size(LogicalSize::<u32>::from(self.size));
         match Gpu::open(event_loop, attributes, self.stopwatch.is_none()) {
             Ok((window, gpu)) => {
                 let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-                self.pacer.interval = Duration::from_secs(1000) / rate.filter(|_| !gpu.is_software).unwrap_or_default().max(60_000);
+                self.pacer.interval =
+                    Duration::from_secs(1000) / rate.filter(|_| !gpu.is_software).unwrap_or_default().max(60_000);
                 self.screen = Some((gpu, window));
             }
             Err(fault) => self.result = Err(fault),
@@ -134,7 +153,8 @@ impl ApplicationHandler for Shell {
             self.hide(self.screen.as_ref().is_some_and(|(_, window)| platform::is_out_of_sight(window)));
         }
         let frame_due = |shell: &Self| shell.pacer.due().filter(|_| !shell.is_hidden);
-        if self.result.is_ok() && (self.stopwatch.is_some() || frame_due(self).is_some_and(|due| due <= Instant::now())) {
+        if self.result.is_ok() && (self.stopwatch.is_some() || frame_due(self).is_some_and(|due| due <= Instant::now()))
+        {
             self.result = self.frame();
         }
         if self.app.is_quitting || self.result.is_err() {

@@ -36,8 +36,12 @@ impl<'a> Lens<'a> {
         let (mut rgb, area) = (Vec::new(), (samples * samples) as u32);
         for rows in large.chunks(4 * samples * self.target.size.x as usize).rev() {
             let mut sums = vec![[area / 2; 3]; self.size.x as usize];
-            for (sum, pixels) in rows.chunks(4 * samples).enumerate().map(|(at, pixels)| (at % self.size.x as usize, pixels)) {
-                pixels.chunks(4).for_each(|pixel| (0..3).for_each(|channel| sums[sum][channel] += u32::from(pixel[channel])));
+            for (sum, pixels) in
+                rows.chunks(4 * samples).enumerate().map(|(at, pixels)| (at % self.size.x as usize, pixels))
+            {
+                pixels
+                    .chunks(4)
+                    .for_each(|pixel| (0..3).for_each(|channel| sums[sum][channel] += u32::from(pixel[channel])));
             }
             rgb.extend(sums.iter().flatten().map(|sum| (sum / area) as u8));
         }
@@ -102,13 +106,18 @@ pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8
         // One palette serves all frames, so that a frame need only hold what has changed.
         let rgba: Vec<u8> = first.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
         let palette = color_quant::NeuQuant::new(1, 255, &rgba);
-        let mut encoder = gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &palette.color_map_rgb()).map_err(cannot)?;
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &palette.color_map_rgb()).map_err(cannot)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cannot)?;
         let opening = [Move::Wait(TICKS_PER_SECOND / 2)];
         let mut playback = Playback::new(&[&opening, moves, &[Move::Rest, Move::Wait(2 * TICKS_PER_SECOND)]].concat());
         let mut before = Vec::new();
         while !playback.is_over() {
-            limits::at_most(game.ticks() as usize / TICKS_PER_SECOND as usize, limits::ANIMATION_SECONDS, "seconds in an animation")?;
+            limits::at_most(
+                game.ticks() as usize / TICKS_PER_SECOND as usize,
+                limits::ANIMATION_SECONDS,
+                "seconds in an animation",
+            )?;
             let now = lens.take(&mut viewer, &game)?;
             let index = |(at, rgb): (usize, &[u8])| match before.get(3 * at..3 * at + 3) {
                 Some(old) if old == rgb => 255,
@@ -116,7 +125,9 @@ pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8
             };
             let indices: Vec<u8> = now.chunks(3).enumerate().map(index).collect();
             let frame = gif::Frame::from_indexed_pixels(size.x as u16, size.y as u16, indices, Some(255));
-            encoder.write_frame(&gif::Frame { delay: (100 * TICKS_PER_FRAME / TICKS_PER_SECOND) as u16, ..frame }).map_err(cannot)?;
+            encoder
+                .write_frame(&gif::Frame { delay: (100 * TICKS_PER_FRAME / TICKS_PER_SECOND) as u16, ..frame })
+                .map_err(cannot)?;
             before = now;
             playback.advance(&mut game, TICKS_PER_FRAME);
             game.take_reports();

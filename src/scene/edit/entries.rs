@@ -28,7 +28,8 @@ pub(super) fn span_of(entry: &Item) -> Option<Span> {
 pub(super) fn set_span(entry: &mut Item, span: Span) {
     let old = span_of(entry);
     let Some(table) = entry.as_table_like_mut().filter(|_| old != Some(span)) else { return };
-    let corners = if span.low == span.high { vec![("at", span.low)] } else { vec![("from", span.low), ("to", span.high)] };
+    let corners =
+        if span.low == span.high { vec![("at", span.low)] } else { vec![("from", span.low), ("to", span.high)] };
     let is_reshaped = !table.contains_key(corners[0].0);
     for key in GEOMETRY.into_iter().filter(|_| is_reshaped) {
         table.remove(key);
@@ -49,7 +50,8 @@ pub(super) fn set_span(entry: &mut Item, span: Span) {
 
 /// What an entry says besides where it is.
 pub(super) fn style_of(entry: &Item) -> Vec<(String, String)> {
-    let keys = entry.as_table_like().into_iter().flat_map(|table| table.iter()).filter(|(key, _)| !GEOMETRY.contains(key));
+    let keys =
+        entry.as_table_like().into_iter().flat_map(|table| table.iter()).filter(|(key, _)| !GEOMETRY.contains(key));
     let word = |value: &Item| value.as_str().map_or_else(|| value.to_string().trim().to_owned(), str::to_lowercase);
     let mut style: Vec<_> = keys.map(|(key, value)| (key.to_owned(), word(value))).collect();
     style.sort();
@@ -74,7 +76,11 @@ pub(super) fn write(list: &mut Item, groups: Vec<Vec<Item>>) {
         for (index, group) in groups.into_iter().enumerate() {
             orphans += comments.get(index).map_or("", String::as_str);
             for mut table in group.into_iter().filter_map(|entry| entry.into_table().ok()) {
-                table.decor_mut().set_prefix(if orphans.is_empty() && index + tables.len() > 0 { "\n".into() } else { std::mem::take(&mut orphans) });
+                table.decor_mut().set_prefix(if orphans.is_empty() && index + tables.len() > 0 {
+                    "\n".into()
+                } else {
+                    std::mem::take(&mut orphans)
+                });
                 tables.push(table);
             }
         }
@@ -95,13 +101,23 @@ pub(super) fn write(list: &mut Item, groups: Vec<Vec<Item>>) {
     for (index, group) in groups.into_iter().enumerate() {
         // What stood before an entry that is gone stands before the next.
         let (kept, next) = (gap.trim_end(), &gaps[index.min(old.len())]);
-        gap = if kept.is_empty() || next.starts_with('\n') { format!("{kept}{next}") } else { format!("{kept}{fresh}{}", next.trim_start()) };
+        gap = if kept.is_empty() || next.starts_with('\n') {
+            format!("{kept}{next}")
+        } else {
+            format!("{kept}{fresh}{}", next.trim_start())
+        };
         let closing = gap.rfind('\n').map_or("", |end| &gap[end..]).to_owned();
         for mut value in group.into_iter().filter_map(|entry| entry.into_value().ok()) {
             let is_last_group = index >= old.len();
             let before = match std::mem::take(&mut gap) {
                 gap if is_last_group => gap.trim_end().to_owned() + &fresh,
-                gap if gap.is_empty() && !array.is_empty() => if is_tall { fresh.clone() } else { " ".into() },
+                gap if gap.is_empty() && !array.is_empty() => {
+                    if is_tall {
+                        fresh.clone()
+                    } else {
+                        " ".into()
+                    }
+                }
                 gap => gap,
             };
             value.decor_mut().set_prefix(before);

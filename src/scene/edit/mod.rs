@@ -23,7 +23,11 @@ pub struct Region {
 #[derive(Clone, Debug)]
 pub enum Edit {
     /// Blocks with these keys, such as `shape` and `color`.
-    Add { part: String, span: Span, style: Vec<(&'static str, String)> },
+    Add {
+        part: String,
+        span: Span,
+        style: Vec<(&'static str, String)>,
+    },
     Remove(Region),
     /// Without a colour, the blocks take their part's.
     Paint(Region, Option<String>),
@@ -33,7 +37,12 @@ pub enum Edit {
     MakePart(String),
     Pivot(String, DVec3),
     ShiftPivot(String, IVec3),
-    Mark { name: String, at: Cell, face: Dir, part: Option<String> },
+    Mark {
+        name: String,
+        at: Cell,
+        face: Dir,
+        part: Option<String>,
+    },
     ShiftMark(String, IVec3),
 }
 
@@ -68,7 +77,11 @@ fn shift(item: &mut Item, by: IVec3) -> Option<()> {
 
 impl Draft {
     fn part(&mut self, name: &str) -> Option<&mut Item> {
-        if name.is_empty() { Some(self.0.as_item_mut()) } else { table(table(self.0.as_item_mut(), "parts", true)?, name, false) }
+        if name.is_empty() {
+            Some(self.0.as_item_mut())
+        } else {
+            table(table(self.0.as_item_mut(), "parts", true)?, name, false)
+        }
     }
 
     fn key(&mut self, part: &str, key: &str) -> Option<&mut Item> {
@@ -103,12 +116,15 @@ impl Draft {
             }
             Edit::MakePart(name) => self.key(name, "blocks").map(drop),
             Edit::Pivot(part, pivot) => self.key(part, "pivot").map(|item| set_triple(item, *pivot)),
-            Edit::ShiftPivot(part, by) => self.part(part)?.as_table_like_mut()?.get_mut("pivot").map_or(Some(()), |pivot| shift(pivot, *by)),
+            Edit::ShiftPivot(part, by) => {
+                self.part(part)?.as_table_like_mut()?.get_mut("pivot").map_or(Some(()), |pivot| shift(pivot, *by))
+            }
             Edit::Mark { name, at, face, part } => {
                 let marks = table(self.0.as_item_mut(), "marks", false)?.as_table_like_mut()?;
                 let mark = marks.entry(name).or_insert(Item::None);
                 set_triple(mark, at.as_dvec3());
-                let keys = [(*face != Dir::PosY).then(|| ("face", face.name())), part.as_deref().map(|part| ("part", part))];
+                let keys =
+                    [(*face != Dir::PosY).then(|| ("face", face.name())), part.as_deref().map(|part| ("part", part))];
                 if keys.iter().any(Option::is_some) {
                     let (cell, mut long) = (mark.as_value()?.clone(), InlineTable::new());
                     long.insert("at", cell.clone());
@@ -159,7 +175,9 @@ impl Draft {
                 piece
             };
             let inside = if outside.is_empty() { vec![whole] } else { inside };
-            groups.push(outside.into_iter().map(piece).chain(inside.into_iter().map(piece).filter_map(&mut change)).collect());
+            groups.push(
+                outside.into_iter().map(piece).chain(inside.into_iter().map(piece).filter_map(&mut change)).collect(),
+            );
         }
         groups.push(Vec::new());
         entries::write(list, groups);

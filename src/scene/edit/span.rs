@@ -31,7 +31,8 @@ impl Span {
     }
 
     pub fn overlap(self, other: Self) -> Option<Self> {
-        Some(Self { low: self.low.max(other.low), high: self.high.min(other.high) }).filter(|both| both.low.cmple(both.high).all())
+        Some(Self { low: self.low.max(other.low), high: self.high.min(other.high) })
+            .filter(|both| both.low.cmple(both.high).all())
     }
 
     /// The box that the two make together, if they make one.

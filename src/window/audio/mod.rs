@@ -17,7 +17,11 @@ use crate::pack::Files;
 const VOICES: u32 = 32;
 
 pub enum Order {
-    Play { name: String, semitones: f64, volume: f64 },
+    Play {
+        name: String,
+        semitones: f64,
+        volume: f64,
+    },
     /// Takes sounds from this pack, and starts its ambience.
     Pack(Files),
     Volume(f32),
@@ -68,14 +72,20 @@ struct Library {
 
 impl Library {
     fn buffer(&mut self, name: &str) -> Result<SoundBufferResource, Fault> {
-        let own = self.files.iter().find_map(|files| Some((files, files.sounds().into_iter().find(|sound| sound.0 == name)?.1)));
+        let own = self
+            .files
+            .iter()
+            .find_map(|files| Some((files, files.sounds().into_iter().find(|sound| sound.0 == name)?.1)));
         if let Some((files, path)) = own {
             // Streaming bounds the memory that a stranger's file can take.
             let buffer = SoundBufferResource::new_streaming(DataSource::from_memory(files.bytes(&path)?));
-            return buffer.map_err(|_| Fault::new(format!("{path}: this is no WAV or Ogg Vorbis sound with one or two channels")));
+            return buffer.map_err(|_| {
+                Fault::new(format!("{path}: this is no WAV or Ogg Vorbis sound with one or two channels"))
+            });
         }
         let synthesise = || {
-            let source = DataSource::Raw { sample_rate: synth::RATE, channel_count: 1, samples: synth::synthesise(name) };
+            let source =
+                DataSource::Raw { sample_rate: synth::RATE, channel_count: 1, samples: synth::synthesise(name) };
             SoundBufferResource::new_generic(source).expect("one channel takes any samples")
         };
         Ok(self.synthesised.entry(name.to_owned()).or_insert_with(synthesise).clone())
@@ -105,13 +115,19 @@ fn mix(orders: &Receiver<Order>, faults: &Sender<Fault>) {
                 ("ambience".to_owned(), SoundSourceBuilder::new().with_looping(true))
             }
             Order::Play { .. } if is_hushed || context.state().sources().alive_count() >= VOICES => continue,
-            Order::Play { name, semitones, volume } => {
-                (name, SoundSourceBuilder::new().with_play_once(true).with_pitch((semitones / 12.0).exp2()).with_gain(volume as f32))
-            }
+            Order::Play { name, semitones, volume } => (
+                name,
+                SoundSourceBuilder::new()
+                    .with_play_once(true)
+                    .with_pitch((semitones / 12.0).exp2())
+                    .with_gain(volume as f32),
+            ),
         };
         match library.buffer(&name) {
             Ok(buffer) => {
-                if let Ok(source) = source.with_buffer(buffer).with_spatial_blend_factor(0.0).with_status(Status::Playing).build() {
+                if let Ok(source) =
+                    source.with_buffer(buffer).with_spatial_blend_factor(0.0).with_status(Status::Playing).build()
+                {
                     context.state().add_source(source);
                 }
             }

@@ -19,7 +19,9 @@ fn tune(timbre: Timbre, loudness: f32, notes: &[(f32, f32)]) -> Vec<f32> {
         let frequency = MIDDLE_C * (semitones / 12.0).exp2();
         for (index, sample) in samples[(start * RATE as f32) as usize..].iter_mut().enumerate() {
             let time = index as f32 / RATE as f32;
-            let overtone = |(times, loud, decay): &(f32, f32, f32)| (TAU * frequency * times * time).sin() * loud * (-decay * time).exp();
+            let overtone = |(times, loud, decay): &(f32, f32, f32)| {
+                (TAU * frequency * times * time).sin() * loud * (-decay * time).exp()
+            };
             *sample += loudness * (time * 300.0).min(1.0) * timbre.iter().map(overtone).sum::<f32>();
         }
     }
@@ -30,7 +32,9 @@ fn tune(timbre: Timbre, loudness: f32, notes: &[(f32, f32)]) -> Vec<f32> {
 fn ambience() -> Vec<f32> {
     const SECONDS: usize = 16;
     let voices = [(131, 1), (196, 2), (262, 1), (294, 3), (392, 2), (440, 1)];
-    let wave = |cycles: usize, index: usize| (TAU * (cycles * index % (SECONDS * RATE)) as f32 / (SECONDS * RATE) as f32).sin();
+    let wave = |cycles: usize, index: usize| {
+        (TAU * (cycles * index % (SECONDS * RATE)) as f32 / (SECONDS * RATE) as f32).sin()
+    };
     let sample = |index: usize| {
         let voice = |(order, (hertz, swells)): (usize, &(usize, usize))| {
             wave(hertz * SECONDS, index) * (1.0 + wave(*swells, index + order * 3 * RATE)).powi(2) * 0.6 / *hertz as f32

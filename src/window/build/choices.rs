@@ -86,7 +86,8 @@ impl Choice {
 
 /// The item so many places after one, going round.
 fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
-    items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize) as usize]
+    items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize)
+        as usize]
 }
 
 impl Builder {
@@ -95,16 +96,27 @@ impl Builder {
         match choice {
             Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
             Choice::Shape(by) => {
-                let shapes: Vec<_> = Shape::NAMED.iter().map(|(name, _)| *name).chain(scene.models.entries().map(|(name, _)| name)).collect();
+                let shapes: Vec<_> = Shape::NAMED
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .chain(scene.models.entries().map(|(name, _)| name))
+                    .collect();
                 (self.shape, self.tool) = (cycle(&shapes, &self.shape, by).to_owned(), Tool::Add);
             }
             Choice::Facing(by) => self.facing = cycle(&[Dir::NegZ, Dir::PosX, Dir::PosZ, Dir::NegX], self.facing, by),
             Choice::Color(color) => self.color = color,
-            Choice::NextColor => self.color = Some(self.color.map_or(0, |color| color + 1)).filter(|color| *color < Role::NAMED.len()),
-            Choice::Part(by) => self.part = cycle(&scene.parts.entries().map(|(name, _)| name).collect::<Vec<_>>(), &self.part, by).to_owned(),
+            Choice::NextColor => {
+                self.color = Some(self.color.map_or(0, |color| color + 1)).filter(|color| *color < Role::NAMED.len())
+            }
+            Choice::Part(by) => {
+                self.part =
+                    cycle(&scene.parts.entries().map(|(name, _)| name).collect::<Vec<_>>(), &self.part, by).to_owned()
+            }
             Choice::NewPart => self.prompt = Some((Prompt::Part, Line::default())),
             Choice::Give => return self.give(sim, &self.part.clone()),
-            Choice::Delete => return Ok(selection::regions(scene, &self.chosen(sim)?).into_iter().map(Edit::Remove).collect()),
+            Choice::Delete => {
+                return Ok(selection::regions(scene, &self.chosen(sim)?).into_iter().map(Edit::Remove).collect());
+            }
             Choice::Slide(by) => return self.shift(sim, &self.chosen(sim)?, IVec3::splat(by as i32)),
             Choice::Orbit(_) => {}
         }

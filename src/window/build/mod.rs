@@ -74,18 +74,37 @@ impl Builder {
     pub fn new(game: &Game) -> Result<Self, String> {
         let (color, part, selection, confirmed, first_end, prompt, stroke, under, ghost, scripted) = Default::default();
         let (tool, shape, facing) = (Tool::Add, "cube".into(), Dir::NegZ);
-        let mut builder = Self { tool, shape, facing, color, part, selection, confirmed, first_end, prompt, stroke, under, ghost, scripted };
+        let mut builder = Self {
+            tool,
+            shape,
+            facing,
+            color,
+            part,
+            selection,
+            confirmed,
+            first_end,
+            prompt,
+            stroke,
+            under,
+            ghost,
+            scripted,
+        };
         builder.renew(game).map(|()| builder)
     }
 
     /// Takes up the scene as it is after a reload.
     pub fn renew(&mut self, game: &Game) -> Result<(), String> {
         let source = game.script().scenes().into_iter().find(|source| source.disk.is_some());
-        let source = source.ok_or("build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level")?;
+        let source = source.ok_or(
+            "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
+        )?;
         let (written, sim) = (Scene::compile(&source).map_err(|fault| fault.headline())?, game.sim());
         let scene = &sim.world().scene;
         let is_written = |index: &usize| {
-            let is_twin = |other: usize| name_of(&written, other) == name_of(scene, *index) && written.blocks[other].paint == scene.blocks[*index].paint;
+            let is_twin = |other: usize| {
+                name_of(&written, other) == name_of(scene, *index)
+                    && written.blocks[other].paint == scene.blocks[*index].paint
+            };
             std::sync::Arc::ptr_eq(&written, scene) || written.blocks_at(scene.blocks[*index].cell).any(is_twin)
         };
         self.scripted = (0..scene.blocks.len()).filter(|index| !is_written(index)).collect();
@@ -115,17 +134,29 @@ impl Builder {
 
     fn selected(&self, sim: &Sim) -> Blocks {
         let scene = &sim.world().scene;
-        self.selection.iter().flat_map(|name| scene.blocks_at(name.1).filter(move |index| name_of(scene, *index) == *name)).collect()
+        self.selection
+            .iter()
+            .flat_map(|name| scene.blocks_at(name.1).filter(move |index| name_of(scene, *index) == *name))
+            .collect()
     }
 
     fn editable(&self, blocks: Blocks) -> Result<Blocks, String> {
-        if blocks.is_disjoint(&self.scripted) { Ok(blocks) } else { Err("a script made those blocks, so only the script can change them".into()) }
+        if blocks.is_disjoint(&self.scripted) {
+            Ok(blocks)
+        } else {
+            Err("a script made those blocks, so only the script can change them".into())
+        }
     }
 
     /// The selection, or else the chosen part.
     fn chosen(&self, sim: &Sim) -> Result<Blocks, String> {
         let of_part = || Some(selection::whole_part(&sim.world().scene, sim.world().scene.parts.position(&self.part)?));
-        self.editable(Some(self.selected(sim)).filter(|blocks| !blocks.is_empty()).or_else(of_part).ok_or("select some blocks first, or choose a part")?)
+        self.editable(
+            Some(self.selected(sim))
+                .filter(|blocks| !blocks.is_empty())
+                .or_else(of_part)
+                .ok_or("select some blocks first, or choose a part")?,
+        )
     }
 
     /// Moves blocks, and the selection along with them.
@@ -145,12 +176,17 @@ impl Builder {
 
     /// Whether the chosen shape hangs on a block's side, like a window, and so shares its cell.
     fn is_hung(&self, scene: &Scene) -> bool {
-        scene.models.position(&self.shape).is_some_and(|model| scene.models[model].pieces.iter().all(|piece| piece.at.z >= 0.45))
+        scene
+            .models
+            .position(&self.shape)
+            .is_some_and(|model| scene.models[model].pieces.iter().all(|piece| piece.at.z >= 0.45))
     }
 
     /// The cell that a click would fill, and the face that it is on. Over the sky, that is at height 0.
     fn start(&self, sim: &Sim, view: &View, at: Vec2) -> (Cell, Dir) {
-        let Some(hit) = self.under else { return (view.on_plane(at, Vec3::Y / 2.0, Vec3::Y).round().as_ivec3().with_y(0), Dir::PosY) };
+        let Some(hit) = self.under else {
+            return (view.on_plane(at, Vec3::Y / 2.0, Vec3::Y).round().as_ivec3().with_y(0), Dir::PosY);
+        };
         let cell = sim.settled_graph().layout().block(hit.block).cell;
         (if self.is_hung(&sim.world().scene) { cell } else { cell + hit.face.vector() }, hit.face)
     }
@@ -168,7 +204,8 @@ impl Builder {
             self.stroke = Some(Stroke { from: at, start, with_shift, blocks: Blocks::new() });
         }
         self.stroke.iter_mut().for_each(|stroke| stroke.blocks.extend(self.under.map(|hit| hit.block)));
-        self.ghost = Some(self.stroke.as_ref().map_or(Span::new(start.0, start.0), |stroke| stroke.span(&viewer.view, at)));
+        self.ghost =
+            Some(self.stroke.as_ref().map_or(Span::new(start.0, start.0), |stroke| stroke.span(&viewer.view, at)));
         match self.stroke.take_if(|_| matches!(pointing, Pointing::Release(_))) {
             Some(stroke) => self.finish(stroke, sim, &viewer.view, at),
             None => Ok(Vec::new()),
@@ -178,7 +215,8 @@ impl Builder {
     fn finish(&mut self, stroke: Stroke, sim: &Sim, view: &View, at: Vec2) -> Edits {
         let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
         let regions = |blocks| self.editable(blocks).map(|blocks| selection::regions(scene, &blocks).into_iter());
-        let node = self.under.and_then(|hit| layout.node_hit(&hit, Dir::PosY)).ok_or("click a face that can be walked on");
+        let node =
+            self.under.and_then(|hit| layout.node_hit(&hit, Dir::PosY)).ok_or("click a face that can be walked on");
         Ok(match self.tool {
             Tool::Add => vec![self.addition(sim, stroke.span(view, at), stroke.start.1)],
             Tool::Erase => regions(stroke.blocks)?.map(Edit::Remove).collect(),
@@ -216,7 +254,11 @@ impl Builder {
             _ => self.facing,
         };
         let up = Some(pose.local_dir(Dir::PosY)).filter(|up| *up != Dir::PosY);
-        let turned = [("shape", Some(self.shape.clone())), ("facing", Some(pose.local_dir(facing).to_string())), ("up", up.map(|up| up.to_string()))];
+        let turned = [
+            ("shape", Some(self.shape.clone())),
+            ("facing", Some(pose.local_dir(facing).to_string())),
+            ("up", up.map(|up| up.to_string())),
+        ];
         let keys = turned.into_iter().filter(|_| self.has_facing(sim)).chain([("color", self.color_name())]);
         let span = Span::new(pose.local_cell(span.low), pose.local_cell(span.high));
         Edit::Add { part: self.part.clone(), span, style: keys.filter_map(|(key, word)| Some((key, word?))).collect() }
@@ -228,8 +270,10 @@ impl Builder {
             return Ok(Vec::new());
         };
         let (scene, block) = (&sim.world().scene, end.0.block());
-        let candidates = [self.selected(sim), selection::whole_part(scene, scene.part_of(end.0)), selection::piece(scene, block)];
-        let blocks = candidates.into_iter().find(|blocks| blocks.contains(&block) && !blocks.contains(&stays.0.block()));
+        let candidates =
+            [self.selected(sim), selection::whole_part(scene, scene.part_of(end.0)), selection::piece(scene, block)];
+        let blocks =
+            candidates.into_iter().find(|blocks| blocks.contains(&block) && !blocks.contains(&stays.0.block()));
         let blocks = self.editable(blocks.ok_or("both ends are on one piece; select the blocks that should move")?)?;
         self.shift(sim, &blocks, selection::meeting(sim.settled_graph(), view, stays, end)?)
     }
@@ -240,7 +284,8 @@ impl Builder {
         let part = layout.scene().parts.position(&self.part).or(own).ok_or("choose a part first")?;
         let (centre, normal) = (layout.block(hit.block).cell.as_vec3(), hit.face.vector().as_vec3());
         let corner = centre + (view.on_plane(at, centre + normal / 2.0, normal) - centre).signum() / 2.0;
-        let pivot = layout.stance(part).pose.affine().inverse().transform_point3(if at_corner { corner } else { centre });
+        let pivot =
+            layout.stance(part).pose.affine().inverse().transform_point3(if at_corner { corner } else { centre });
         self.part = layout.scene().parts.name(part).to_owned();
         Ok(Edit::Pivot(self.part.clone(), (pivot * 2.0).round().as_dvec3() / 2.0))
     }

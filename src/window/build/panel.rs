@@ -20,9 +20,13 @@ const OUTLINES: usize = 1500;
 /// The sides of a box that face us, tinted and outlined.
 fn ghost(ui: &mut Ui, view: &View, span: Span, color: Color) {
     let (low, high) = (span.low.as_vec3() - 0.5, span.high.as_vec3() + 0.5);
-    for face in Dir::ALL.into_iter().filter(|face| view.orbit.transform_vector3(face.vector().as_vec3()).element_sum() > 0.01) {
+    for face in
+        Dir::ALL.into_iter().filter(|face| view.orbit.transform_vector3(face.vector().as_vec3()).element_sum() > 0.01)
+    {
         let [a, _, b, _] = face.sides().map(Dir::vector);
-        let corner = |toward: glam::IVec3| view.pixel(Vec3::select((toward + face.vector()).cmpgt(glam::IVec3::ZERO), high, low));
+        let corner = |toward: glam::IVec3| {
+            view.pixel(Vec3::select((toward + face.vector()).cmpgt(glam::IVec3::ZERO), high, low))
+        };
         let rim = [-a - b, a - b, a + b, b - a, -a - b].map(corner);
         ui.canvas.polygon(&rim[..4], faded(color, 0.3));
         ui.canvas.line(&rim, 1.5, color);
@@ -41,17 +45,28 @@ impl Builder {
             ui.panel(area);
             let mut rows = Rows(area.grown(-12.0));
             let what = if matches!(prompt, Prompt::Part) { "part" } else { "mark" };
-            ui.text(&format!("Type the {what}'s name, then Enter"), rows.take(22.0).centre(), Style::new(15.0, WHITE).centred());
+            ui.text(
+                &format!("Type the {what}'s name, then Enter"),
+                rows.take(22.0).centre(),
+                Style::new(15.0, WHITE).centred(),
+            );
             return line.draw(ui, rows.take(30.0));
         }
         let under = self.under.map(|hit| {
             let (scene, block) = (&sim.world().scene, &sim.world().scene.blocks[hit.block]);
-            let part = Some(scene.parts.name(block.part as usize)).filter(|name| !name.is_empty()).unwrap_or("the ground");
+            let part =
+                Some(scene.parts.name(block.part as usize)).filter(|name| !name.is_empty()).unwrap_or("the ground");
             let origin = if self.scripted.contains(&hit.block) { ": made by a script, so not editable" } else { "" };
             format!("{} at {} of {part}{origin}\n", scene.shape_name(block.shape), block.cell)
         });
         let help = under.unwrap_or_default() + self.tool.help(self.first_end.is_some());
-        ui.note(&help, vec2(middle, ui.size.y - 14.0), vec2(0.5, 1.0), ui.size.x - Self::PANEL_WIDTH - 40.0, Style::new(14.0, WHITE).centred());
+        ui.note(
+            &help,
+            vec2(middle, ui.size.y - 14.0),
+            vec2(0.5, 1.0),
+            ui.size.x - Self::PANEL_WIDTH - 40.0,
+            Style::new(14.0, WHITE).centred(),
+        );
     }
 
     fn outlines(&self, ui: &mut Ui, sim: &Sim, view: &View) {
@@ -60,12 +75,17 @@ impl Builder {
         for index in self.scripted.iter().take(OUTLINES) {
             let middle = view.pixel(cube(*index).low.as_vec3());
             for offset in [-0.2, 0.0, 0.2].map(|x| vec2(x, 0.0)) {
-                ui.canvas.line(&[-0.16, 0.16].map(|end| middle + (offset + vec2(end, -end)) * view.scale), 1.5, faded(PANEL, 0.6));
+                ui.canvas.line(
+                    &[-0.16, 0.16].map(|end| middle + (offset + vec2(end, -end)) * view.scale),
+                    1.5,
+                    faded(PANEL, 0.6),
+                );
             }
         }
         let selected = Span::cover(self.selected(sim).iter().map(|index| cube(*index).low));
         selected.into_iter().take(OUTLINES).for_each(|span| ghost(ui, view, span, GOLD));
-        let touched = self.stroke.iter().flat_map(|stroke| &stroke.blocks).copied().chain(self.under.map(|hit| hit.block));
+        let touched =
+            self.stroke.iter().flat_map(|stroke| &stroke.blocks).copied().chain(self.under.map(|hit| hit.block));
         for index in touched.filter(|_| self.tool != Tool::Add).take(OUTLINES) {
             ghost(ui, view, cube(index), if self.tool == Tool::Erase { RED } else { WHITE });
         }
@@ -78,10 +98,17 @@ impl Builder {
                 ui.canvas.disc(tip, 5.0, GOLD);
             }
         }
-        self.first_end.iter().for_each(|(node, _)| ui.canvas.ring(view.pixel(layout.feet(*node)), vec2(0.5, 0.29) * view.scale, 4.0, GOLD));
+        self.first_end.iter().for_each(|(node, _)| {
+            ui.canvas.ring(view.pixel(layout.feet(*node)), vec2(0.5, 0.29) * view.scale, 4.0, GOLD)
+        });
         if let Some(part) = sim.world().scene.parts.position(&self.part) {
             let outer = layout.stance(part).pose.affine();
-            ui.canvas.ring(view.pixel(outer.transform_point3(sim.world().scene.pivot(part).as_vec3() / 2.0)), Vec2::splat(7.0), 3.0, RED);
+            ui.canvas.ring(
+                view.pixel(outer.transform_point3(sim.world().scene.pivot(part).as_vec3() / 2.0)),
+                Vec2::splat(7.0),
+                3.0,
+                RED,
+            );
         }
     }
 
@@ -94,7 +121,9 @@ impl Builder {
                 ui.button(cell, label, *command == Command::Choose(Choice::Tool(self.tool)), command.clone());
             }
         };
-        let heading = |ui: &mut Ui, rows: &mut Rows, text: &str| ui.text(text, rows.take(12.0).min + Vec2::Y * 8.0, Style::new(12.0, faded(WHITE, 0.65)));
+        let heading = |ui: &mut Ui, rows: &mut Rows, text: &str| {
+            ui.text(text, rows.take(12.0).min + Vec2::Y * 8.0, Style::new(12.0, faded(WHITE, 0.65)))
+        };
         let spinner = |ui: &mut Ui, rows: &mut Rows, text: &str, choice: fn(isize) -> Choice| {
             let row = rows.take(HEIGHT);
             ui.button(Area::new(row.min, Vec2::splat(HEIGHT)), "<", false, Command::Choose(choice(-1)));
@@ -105,7 +134,11 @@ impl Builder {
         buttons(ui, &mut rows, &[("Play (B)", Command::Build), ("Undo", Command::Undo), ("Redo", Command::Redo)]);
         heading(ui, &mut rows, "TOOL");
         for tools in Tool::ALL.chunks(3) {
-            buttons(ui, &mut rows, &tools.iter().map(|(label, tool)| (*label, choose(Choice::Tool(*tool)))).collect::<Vec<_>>());
+            buttons(
+                ui,
+                &mut rows,
+                &tools.iter().map(|(label, tool)| (*label, choose(Choice::Tool(*tool)))).collect::<Vec<_>>(),
+            );
         }
         heading(ui, &mut rows, "SHAPE (S), FACING (F), COLOUR (C)");
         spinner(ui, &mut rows, &self.shape, Choice::Shape);

@@ -18,7 +18,8 @@ pub fn piece(scene: &Scene, seed: usize) -> Blocks {
     while let Some(index) = open.pop() {
         let block = &scene.blocks[index];
         // A stair's lower end touches its path only along an edge.
-        let near = Span::new(block.cell - 1, block.cell + 1).cells().filter(|cell| (cell - block.cell).length_squared() <= 2);
+        let near =
+            Span::new(block.cell - 1, block.cell + 1).cells().filter(|cell| (cell - block.cell).length_squared() <= 2);
         for other in near.flat_map(|cell| scene.blocks_at(cell)) {
             let (it, is_edge) = (&scene.blocks[other], (scene.blocks[other].cell - block.cell).length_squared() == 2);
             let is_slope = |block: &crate::scene::Block| block.shape.is_solid() && !block.shape.is_boxy();
@@ -34,9 +35,16 @@ pub fn piece(scene: &Scene, seed: usize) -> Blocks {
 pub fn regions(scene: &Scene, blocks: &Blocks) -> Vec<Region> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for block in blocks.iter().map(|index| &scene.blocks[*index]) {
-        groups.entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape))).or_default().push(block.cell);
+        groups
+            .entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape)))
+            .or_default()
+            .push(block.cell);
     }
-    let region = |((part, shape), cells): ((&str, &str), _)| Region { part: part.into(), spans: Span::cover(cells), shape: Some(shape.into()) };
+    let region = |((part, shape), cells): ((&str, &str), _)| Region {
+        part: part.into(),
+        spans: Span::cover(cells),
+        shape: Some(shape.into()),
+    };
     groups.into_iter().map(region).collect()
 }
 
@@ -81,7 +89,8 @@ pub fn shift(graph: &Graph, blocks: &Blocks, by: IVec3) -> Vec<Edit> {
 fn ends(graph: &Graph, view: &View, (node, at): (NodeId, Vec2)) -> Vec<(Port, f32)> {
     let ((block, up), links) = (graph.layout().face(node), graph.links(node));
     let exits: Vec<Dir> = links.iter().filter_map(|link| Some(link.ports?.0.out)).collect();
-    let poorness = |port: &Port| view.pixel(port.point()).distance(at) / view.scale + f32::from(!exits.contains(&-port.out));
+    let poorness =
+        |port: &Port| view.pixel(port.point()).distance(at) / view.scale + f32::from(!exits.contains(&-port.out));
     block.ports(up).iter().filter(|port| !exits.contains(&port.out)).map(|port| (*port, poorness(port))).collect()
 }
 

@@ -41,7 +41,8 @@ impl Sheet {
     /// Undoes or redoes a step, round whatever else has changed in the file.
     pub fn travel(&mut self, back: bool) -> Result<(), Fault> {
         let (from, to) = if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
-        let (path, texts) = from.last().ok_or_else(|| Fault::new(if back { "nothing to undo" } else { "nothing to redo" }))?;
+        let (path, texts) =
+            from.last().ok_or_else(|| Fault::new(if back { "nothing to undo" } else { "nothing to redo" }))?;
         let (left, wanted) = (&texts[usize::from(back)], &texts[usize::from(!back)]);
         let clash = |_| Fault::new("not done: those lines have been edited in the file since");
         pack::rewrite(path, |now| diffy::merge(left, now, wanted).map_err(clash))?;

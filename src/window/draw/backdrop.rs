@@ -54,11 +54,16 @@ pub fn backdrop(scene: &Scene, size: Vec2, drift: Vec2) -> Canvas {
             let (summit, half) = (foot - Vec2::Y * height, Vec2::X * height * 1.25);
             for (side, dark) in [(-half, 0.7), (half, 1.25)] {
                 let tip = mix(sky(summit.y), far, strength * dark * palette.scenery);
-                canvas.fan(Ink::Opaque, [(summit, tip), (foot, sky(foot.y)), (foot + side, sky(foot.y))].map(|(at, color)| (at, at, color)));
+                canvas.fan(
+                    Ink::Opaque,
+                    [(summit, tip), (foot, sky(foot.y)), (foot + side, sky(foot.y))].map(|(at, color)| (at, at, color)),
+                );
             }
         }
     }
-    for (x, y, long) in [(0.13, 0.27, 170.0), (0.18, 0.305, 110.0), (0.85, 0.47, 190.0), (0.8, 0.505, 100.0), (0.07, 0.6, 120.0)] {
+    for (x, y, long) in
+        [(0.13, 0.27, 170.0), (0.18, 0.305, 110.0), (0.85, 0.47, 190.0), (0.8, 0.505, 100.0), (0.07, 0.6, 120.0)]
+    {
         let cloud = Area::around(vec2(x, y) * size + drift * 0.15, vec2(long, 15.0) * unit);
         canvas.rounded(cloud, 8.0 * unit, faded(light, (0.24 - 0.15 * palette.stars) * palette.scenery));
     }

@@ -25,7 +25,10 @@ pub struct Mason<'a> {
 
 impl Mason<'_> {
     fn has(&self, block: &Block, cell: Cell, test: impl Fn(&Block) -> bool) -> bool {
-        self.scene.blocks_at(cell).map(|index| &self.scene.blocks[index]).any(|other| other.part == block.part && test(other))
+        self.scene
+            .blocks_at(cell)
+            .map(|index| &self.scene.blocks[index])
+            .any(|other| other.part == block.part && test(other))
     }
 
     /// Adds a block. `faces` are the directions that can come into view.
@@ -49,7 +52,8 @@ impl Mason<'_> {
         let is_wall = |offset: IVec3| self.has(block, block.cell + out + offset, |other| other.shape.is_boxy());
         let shadow = |a: IVec3, b: IVec3| {
             let walls = [a, b, a + b].map(is_wall);
-            let goes_on = |side: usize| walls[side] || self.has(block, block.cell + [a, b][side], |other| other.shape.is_boxy());
+            let goes_on =
+                |side: usize| walls[side] || self.has(block, block.cell + [a, b][side], |other| other.shape.is_boxy());
             match walls {
                 [false, false, false] => 0.0,
                 // An open edge may be one side of a seam, and the other side has no shadow to match.
@@ -89,7 +93,9 @@ impl Mason<'_> {
                 let point = |index: usize| vec2(index.div_ceil(2) as f32, (index / 2) as f32) / STEPS as f32;
                 slope(vec2(0.5, -0.5), (0..=2 * STEPS).map(|index| 0.5 - point(index)).collect());
             }
-            Shape::Ramp => slope(vec2(0.5, -0.5), sweep(0.0, -FRAC_PI_2, 10).map(|out| out + vec2(-0.5, 0.5)).collect()),
+            Shape::Ramp => {
+                slope(vec2(0.5, -0.5), sweep(0.0, -FRAC_PI_2, 10).map(|out| out + vec2(-0.5, 0.5)).collect())
+            }
             Shape::Bend => slope(vec2(-0.5, -0.5), sweep(0.0, FRAC_PI_2, 10).map(|out| out - 0.5).collect()),
             Shape::Arch => {
                 let vault: Vec<_> = sweep(PI, 0.0, 16).map(|out| vec2(out.x / 2.0, out.y * 0.68 - 0.5)).collect();
@@ -128,9 +134,18 @@ impl Mason<'_> {
         for out in Dir::PosY.sides().map(Dir::vector).into_iter().filter(|out| !is_dry(*out)) {
             let along = out.cross(IVec3::Y);
             // A ring goes on round an outer corner, and stops short in an inner one.
-            let turn = |side: IVec3| if !is_dry(side) { 1.0 } else if is_dry(side + out) { -1.0 } else { 0.0 };
+            let turn = |side: IVec3| {
+                if !is_dry(side) {
+                    1.0
+                } else if is_dry(side + out) {
+                    -1.0
+                } else {
+                    0.0
+                }
+            };
             let point = |side: IVec3, far: f32| {
-                (block.cell.as_vec3() + out.as_vec3() * (0.5 + far) + side.as_vec3() * (0.5 + far * turn(side))).with_y(water)
+                (block.cell.as_vec3() + out.as_vec3() * (0.5 + far) + side.as_vec3() * (0.5 + far * turn(side)))
+                    .with_y(water)
             };
             for (near, far) in [(0.0, 0.12), (0.34, 0.38)] {
                 mesh.flat([point(along, near), point(along, far), point(-along, far), point(-along, near)], Vec3::Y);

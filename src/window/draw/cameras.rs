@@ -21,9 +21,9 @@ pub struct Cameras {
 impl Default for Cameras {
     fn default() -> Self {
         let mut graph = Graph::new();
-        let camera = |layer| {
+        let camera = |layer: usize| {
             let camera = CameraBuilder::new(BaseBuilder::new()).build(&mut graph);
-            graph[camera].render_mask.set_value_and_mark_modified(BitMask(1 << layer));
+            graph[camera].render_mask.set_value_and_mark_modified(BitMask(1_u32 << layer));
             camera
         };
         let cameras = (0..limits::LAYERS).map(camera).collect();
@@ -37,7 +37,8 @@ impl Cameras {
     pub fn aim(&mut self, view: &View, middle: Vec3, reach: f32) -> Vec<(u32, Mat4)> {
         let (seen, toward_us) = (unflatten(view.centre), Vec3::ONE.normalize());
         let eye = seen + toward_us * ((middle - seen).dot(toward_us) + reach);
-        let projection = OrthographicProjection { z_near: 0.0, z_far: 2.0 * reach, vertical_size: view.size.y / view.scale / 2.0 };
+        let projection =
+            OrthographicProjection { z_near: 0.0, z_far: 2.0 * reach, vertical_size: view.size.y / view.scale / 2.0 };
         for camera in &self.cameras {
             let camera = &mut self.graph[*camera];
             camera.set_projection(Projection::Orthographic(projection.clone()));
@@ -49,7 +50,8 @@ impl Cameras {
             let camera = &mut self.graph[*camera];
             camera.calculate_matrices(Vector2::from(view.size.to_array()));
             // Fyrox looks at a point one unit ahead, which far from the origin would tilt the view.
-            let matrix = Mat4::from_cols_slice(camera.view_projection_matrix().as_slice()) * Mat4::from_translation(-eye);
+            let matrix =
+                Mat4::from_cols_slice(camera.view_projection_matrix().as_slice()) * Mat4::from_translation(-eye);
             (camera.render_mask.0, matrix)
         };
         self.cameras.iter().map(aim).collect()

@@ -99,7 +99,11 @@ impl Canvas {
             self.inks.push((ink, self.triangles.len()));
         }
         let first = self.vertices.len() as u32;
-        self.vertices.extend(corners.into_iter().map(|(at, texel, color)| Vertex { at: at.into(), texel: texel.into(), color }));
+        self.vertices.extend(corners.into_iter().map(|(at, texel, color)| Vertex {
+            at: at.into(),
+            texel: texel.into(),
+            color,
+        }));
         self.triangles.extend((first + 2..self.vertices.len() as u32).map(|last| [first, last - 1, last]));
     }
 
@@ -155,7 +159,13 @@ impl Canvas {
         let normal = |leg: usize| (points[leg + 1] - points[leg]).perp().normalize_or_zero();
         let across = |index: usize| {
             let before = index.checked_sub(1).unwrap_or(if is_closed { last - 1 } else { 0 });
-            let both = normal(before).midpoint(normal(if index < last { index } else if is_closed { 0 } else { last - 1 }));
+            let both = normal(before).midpoint(normal(if index < last {
+                index
+            } else if is_closed {
+                0
+            } else {
+                last - 1
+            }));
             both / both.length_squared().max(0.25)
         };
         let (inner, outer) = (((width - self.pixel) / 2.0).max(0.0), (width + self.pixel) / 2.0);

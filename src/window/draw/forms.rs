@@ -21,7 +21,11 @@ impl Mesh {
             // A slight bend is part of a curve.
             let rounded = |other: Option<Vec2>| own + other.filter(|other| other.dot(own) > 0.9).unwrap_or(own);
             let normals = [rounded(leg.checked_sub(1).and_then(normal)), rounded(normal(leg + 1))];
-            let corner = |(end, z): (usize, f32)| Corner { at: ends[end].extend(z), normal: normals[end].extend(0.0), shadow: 0.0 };
+            let corner = |(end, z): (usize, f32)| Corner {
+                at: ends[end].extend(z),
+                normal: normals[end].extend(0.0),
+                shadow: 0.0,
+            };
             self.polygon(&[(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)].map(corner));
         }
     }
@@ -43,7 +47,11 @@ impl Mesh {
         let around: Vec<_> = sweep(0.0, TAU, sides).collect();
         let spun = |flat: Vec2, by: Vec2| vec3(flat.x * by.x, flat.y, flat.x * by.y);
         for (band, side) in profile.windows(2).flat_map(|band| around.windows(2).map(move |side| (band, side))) {
-            let corner = |(b, s): (usize, usize)| Corner { at: spun(band[b].0, side[s]), normal: spun(band[b].1, side[s]), shadow: 0.0 };
+            let corner = |(b, s): (usize, usize)| Corner {
+                at: spun(band[b].0, side[s]),
+                normal: spun(band[b].1, side[s]),
+                shadow: 0.0,
+            };
             self.polygon(&[(0, 0), (0, 1), (1, 1), (1, 0)].map(corner));
         }
     }
@@ -62,7 +70,9 @@ impl Mesh {
         let (top, sides) = (piece.taper / 2.0, (8.0 + 16.0 * piece.size.x.max(piece.size.z)).min(40.0) as usize);
         match piece.form {
             Form::Box => {
-                let square = |half: f32, y| [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x * half, y, z * half));
+                let square = |half: f32, y| {
+                    [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x * half, y, z * half))
+                };
                 let (base, lid) = (square(0.5, 0.0), square(top, 1.0));
                 self.flat(base, Vec3::NEG_Y);
                 self.flat(lid, Vec3::Y);

@@ -95,7 +95,11 @@ fn geometry<V: bytemuck::Pod>(
         name: "mesh",
         usage,
         elements: ElementsDescriptor::Triangles(bytemuck::cast_slice::<_, TriangleDefinition>(triangles)),
-        buffers: &[VertexBufferDescriptor { usage, attributes: &attributes, data: VertexBufferData::new(Some(vertices)) }],
+        buffers: &[VertexBufferDescriptor {
+            usage,
+            attributes: &attributes,
+            data: VertexBufferData::new(Some(vertices)),
+        }],
     })?)
 }
 
@@ -111,7 +115,8 @@ impl Gpu {
             return Err(Fault::new("cannot open a window: this needs a driver for OpenGL 3.3, such as Mesa's"));
         };
         let pass = |source: &str| -> Drawn<_> {
-            let pass = RenderPassContainer::from_str(&*server, source)?.render_passes.remove(&ImmutableString::new("Draw"));
+            let pass =
+                RenderPassContainer::from_str(&*server, source)?.render_passes.remove(&ImmutableString::new("Draw"));
             Ok(pass.expect("each shader has this pass"))
         };
         let flat = include_str!("flat.shader");
@@ -124,7 +129,9 @@ impl Gpu {
         let gpu = Self {
             solid: pass(include_str!("solid.shader"))?,
             flat: pass(flat)?,
-            lettering: pass(&flat.replace("texture(picture, texel)", "vec4(1.0, 1.0, 1.0, texture(picture, texel).r)"))?,
+            lettering: pass(
+                &flat.replace("texture(picture, texel)", "vec4(1.0, 1.0, 1.0, texture(picture, texel).r)"),
+            )?,
             plain: pass(&flat.replace(" * texture(picture, texel)", ""))?,
             sampler: server.create_sampler(GpuSamplerDescriptor {
                 min_filter: MinificationFilter::Linear,
@@ -164,11 +171,17 @@ impl Gpu {
     /// A texture of one byte for each texel, which says how much ink shows there.
     pub fn stencil(&self, size: UVec2, coverage: &[u8]) -> Drawn<GpuTexture> {
         let kind = GpuTextureKind::Rectangle { width: size.x as usize, height: size.y as usize };
-        let description = GpuTextureDescriptor { kind, pixel_kind: PixelKind::R8, data: Some(coverage), ..Default::default() };
+        let description =
+            GpuTextureDescriptor { kind, pixel_kind: PixelKind::R8, data: Some(coverage), ..Default::default() };
         Ok(self.server.create_texture(description)?)
     }
 
-    pub(super) fn geometry<V: bytemuck::Pod>(&self, layout: &Layout, vertices: &[V], triangles: &[[u32; 3]]) -> Drawn<GpuGeometryBuffer> {
+    pub(super) fn geometry<V: bytemuck::Pod>(
+        &self,
+        layout: &Layout,
+        vertices: &[V],
+        triangles: &[[u32; 3]],
+    ) -> Drawn<GpuGeometryBuffer> {
         geometry(&self.server, layout, vertices, triangles)
     }
 
@@ -177,7 +190,8 @@ impl Gpu {
         let mut uniforms = self.uniforms.borrow_mut();
         uniforms.clear();
         let allocate = |block: &[Vec4]| {
-            let push = |buffer: StaticUniformBuffer<128>, row: &Vec4| buffer.with(&algebra::Vector4::from(row.to_array()));
+            let push =
+                |buffer: StaticUniformBuffer<128>, row: &Vec4| buffer.with(&algebra::Vector4::from(row.to_array()));
             uniforms.allocate(block.iter().fold(StaticUniformBuffer::new(), push))
         };
         let places = blocks.map(allocate).collect();
@@ -191,11 +205,20 @@ impl Gpu {
         let texture = call.texture.map(|texture| ResourceBinding::texture(texture, &self.sampler, 0));
         let bindings: smallvec::SmallVec<[_; 2]> = blocks.chain(texture).collect();
         // The picture's own alpha stays 1, so that nothing shows through the window.
-        let (color, alpha) = ((BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha), (BlendFactor::Zero, BlendFactor::One));
-        let over = BlendParameters { func: BlendFunc::new_separate(color.0, color.1, alpha.0, alpha.1), ..Default::default() };
+        let (color, alpha) =
+            ((BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha), (BlendFactor::Zero, BlendFactor::One));
+        let over =
+            BlendParameters { func: BlendFunc::new_separate(color.0, color.1, alpha.0, alpha.1), ..Default::default() };
         let parameters = DrawParameters { blend: call.blends.then_some(over), ..call.pass.draw_params.clone() };
         let groups = [ResourceBindGroup { bindings: &bindings }];
-        target.buffer.draw(call.geometry, target.viewport(), &call.pass.program, &parameters, &groups, call.range)?;
+        _ = target.buffer.draw(
+            call.geometry,
+            target.viewport(),
+            &call.pass.program,
+            &parameters,
+            &groups,
+            call.range,
+        )?;
         Ok(())
     }
 

@@ -69,7 +69,8 @@ impl Mesh {
     }
 
     pub fn flat(&mut self, points: impl IntoIterator<Item = Vec3>, normal: Vec3) {
-        let corners: smallvec::SmallVec<[_; 4]> = points.into_iter().map(|at| Corner { at, normal, shadow: 0.0 }).collect();
+        let corners: smallvec::SmallVec<[_; 4]> =
+            points.into_iter().map(|at| Corner { at, normal, shadow: 0.0 }).collect();
         self.polygon(&corners);
     }
 

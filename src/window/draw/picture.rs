@@ -114,7 +114,9 @@ impl Picture {
         if *self.scene != **scene {
             (self.chunks, self.stances, self.models) = (chunks_of(scene), Vec::new(), FxHashMap::default());
             let (mason, mut ripples) = (Mason { scene, left_out: &self.left_out }, Mesh::new(false));
-            for (water, index) in scene.water.iter().flat_map(|water| scene.parts[GROUND].blocks.iter().map(move |i| (water, i))) {
+            for (water, index) in
+                scene.water.iter().flat_map(|water| scene.parts[GROUND].blocks.iter().map(move |i| (water, i)))
+            {
                 mason.add_ripples(&mut ripples, &scene.blocks[*index as usize], *water);
             }
             self.ripples = ripples.upload(gpu)?;
@@ -131,7 +133,8 @@ impl Picture {
         let stances = if is_orbiting { &[] } else { layout.stances() };
         if self.stances != stances {
             let faces = if is_orbiting { FxHashSet::default() } else { faces_to_leave_out(layout) };
-            let changed: FxHashSet<u32> = faces.symmetric_difference(&self.left_out).map(|face| face.block() as u32).collect();
+            let changed: FxHashSet<u32> =
+                faces.symmetric_difference(&self.left_out).map(|face| face.block() as u32).collect();
             for chunk in self.chunks.iter_mut().filter(|_| !changed.is_empty()) {
                 chunk.all_round.take_if(|_| chunk.blocks.iter().any(|block| changed.contains(block)));
             }
@@ -164,7 +167,8 @@ impl Picture {
             let [top, left, right] = tones.map(|tone| Vec3::from_array(tone.map(f32::from)) / 255.0);
             let (height, glow) = (Mat4::from(placed.place).row(1), if is_lit { 0.2 } else { 0.0 });
             let Mat4 { x_axis, y_axis, z_axis, w_axis } = matrix;
-            let block = [x_axis, y_axis, z_axis, w_axis, height, top.extend(opacity), left.extend(glow), right.extend(0.0)];
+            let block =
+                [x_axis, y_axis, z_axis, w_axis, height, top.extend(opacity), left.extend(glow), right.extend(0.0)];
             let blends = opacity < 1.0 || shot.extent.haze.is_some_and(|(_, clear)| lowest < clear);
             if opacity > 0.0 && placed.place.matrix3.determinant().abs() > 1e-6 {
                 things.push(Thing { mesh, layer: placed.layer, blends, opacity, block });
@@ -184,18 +188,25 @@ impl Picture {
         }
         let palette = &world.scene.palette;
         let figures = world.figures.iter().enumerate().filter_map(|(index, figure)| {
-            let color = (shot.sim.state().looks[index][Property::Color as usize] * 255.0).round().as_u8vec3().to_array();
+            let color =
+                (shot.sim.state().looks[index][Property::Color as usize] * 255.0).round().as_u8vec3().to_array();
             Some((figure.model?, shot.placement.figures[index], palette.tones_of(color), shot.lit.1.contains(&index)))
         });
         let extras = shot.extras.iter().filter_map(|extra| {
             let model = world.scene.models.position(extra.model)?;
-            Some((model, extra.placed, palette.tones(world.scene.models[model].paint.unwrap_or(Paint::Role(Role::Trim))), false))
+            Some((
+                model,
+                extra.placed,
+                palette.tones(world.scene.models[model].paint.unwrap_or(Paint::Role(Role::Trim))),
+                false,
+            ))
         });
         for (model, placed, tones, is_lit) in figures.chain(extras) {
             let bob = Affine3A::from_translation(Vec3::Y * 0.03 * placed.swing.abs());
             for limb in &self.models[&model] {
                 let pivot = Affine3A::from_translation(limb.pivot);
-                let place = placed.place * bob * pivot * Affine3A::from_rotation_x(limb.swing * placed.swing) * pivot.inverse();
+                let place =
+                    placed.place * bob * pivot * Affine3A::from_rotation_x(limb.swing * placed.swing) * pivot.inverse();
                 add(&limb.mesh, Placed { place, ..placed }, tones, is_lit, f32::MIN);
             }
         }
@@ -217,7 +228,8 @@ impl Picture {
         let air = Vec4::new(hidden, 1.0 / (clear - hidden), scene.water.unwrap_or(-1e6), scene.palette.corners);
         let tint = camera[Property::Color as usize].as_vec3().extend(1.0);
         let frames: Vec<_> = cameras.iter().map(|(_, m)| [m.x_axis, m.y_axis, m.z_axis, m.w_axis, tint, air]).collect();
-        let blocks = gpu.upload(frames.iter().map(|frame| &frame[..]).chain(things.iter().map(|thing| &thing.block[..])))?;
+        let blocks =
+            gpu.upload(frames.iter().map(|frame| &frame[..]).chain(things.iter().map(|thing| &thing.block[..])))?;
         for ((mask, _), frame) in cameras.iter().zip(&blocks) {
             let seen = things.iter().zip(&blocks[frames.len()..]).filter(|(thing, _)| mask & 1 << thing.layer != 0);
             for (index, (thing, block)) in seen.enumerate() {
@@ -225,7 +237,10 @@ impl Picture {
                     target.clear_depth();
                 }
                 let (geometry, blocks, blends) = (thing.mesh, &[*frame, *block], thing.blends);
-                gpu.draw(target, Call { pass: &gpu.solid, geometry, range: ElementRange::Full, blocks, texture: None, blends })?;
+                gpu.draw(
+                    target,
+                    Call { pass: &gpu.solid, geometry, range: ElementRange::Full, blocks, texture: None, blends },
+                )?;
             }
         }
         let mut canvas = Canvas::new(1.0);
@@ -252,6 +267,8 @@ fn limbs(gpu: &Gpu, scene: &Scene, model: usize) -> Drawn<Vec<Limb>> {
         meshes[limb].0.tones = piece.paint.map(|paint| scene.palette.tones(paint));
         meshes[limb].0.piece(piece, Affine3A::IDENTITY);
     }
-    let limb = |(mesh, pivot, swing): (Mesh, _, _)| mesh.upload(gpu).map(|mesh| Some(Limb { mesh: mesh?, pivot, swing })).transpose();
+    let limb = |(mesh, pivot, swing): (Mesh, _, _)| {
+        mesh.upload(gpu).map(|mesh| Some(Limb { mesh: mesh?, pivot, swing })).transpose()
+    };
     meshes.into_iter().filter_map(limb).collect()
 }

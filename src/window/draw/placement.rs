@@ -4,10 +4,10 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::scene::turn;
 use crate::action::Property;
 use crate::graph::LinkKind;
 use crate::lattice::Dir;
+use crate::scene::turn;
 use crate::scene::{NodeId, PartId, Shape};
 use crate::sim::{Anchor, Gait, Handle, Joint, Kind, Sim};
 
@@ -77,11 +77,14 @@ impl Placement {
         };
         nest(&own, &mut placement.parts);
         // Riders stand on what carriers carry, so those come first.
-        let carriers: Vec<_> = world.actors.iter().enumerate().filter_map(|(index, actor)| Some((index, actor.carries?))).collect();
+        let carriers: Vec<_> =
+            world.actors.iter().enumerate().filter_map(|(index, actor)| Some((index, actor.carries?))).collect();
         for &(actor, part) in &carriers {
             let start = world.actors[actor].start;
             let feet = placement.walker(sim, actor, shown.fraction).0.place.translation;
-            own[part] = Affine3A::from_translation(Vec3::from(feet) - world.scene.blocks[start.block()].footing(start.face()).0);
+            own[part] = Affine3A::from_translation(
+                Vec3::from(feet) - world.scene.blocks[start.block()].footing(start.face()).0,
+            );
         }
         if !carriers.is_empty() {
             nest(&own, &mut placement.parts);
@@ -105,8 +108,13 @@ impl Placement {
                 Anchor::Figure(parent) => placement.figures[parent],
             };
             let value = |property: Property| look[property as usize].as_vec3();
-            let own = Affine3A::from_scale_rotation_translation(value(Property::Scale), turn(value(Property::Rotation)), value(Property::Position));
-            let (layer, opacity) = (figure.layer.unwrap_or(anchor.layer), anchor.opacity * value(Property::Opacity).x.clamp(0.0, 1.0));
+            let own = Affine3A::from_scale_rotation_translation(
+                value(Property::Scale),
+                turn(value(Property::Rotation)),
+                value(Property::Position),
+            );
+            let (layer, opacity) =
+                (figure.layer.unwrap_or(anchor.layer), anchor.opacity * value(Property::Opacity).x.clamp(0.0, 1.0));
             placement.figures.push(Placed { place: anchor.place * own, layer, opacity, swing: anchor.swing });
         }
         placement
@@ -156,7 +164,8 @@ impl Placement {
                 Gait::Edge { exit, .. } if share < 0.5 => from.lerp(part(now.node).transform_point3(exit), 2.0 * share),
                 Gait::Edge { entry, .. } => {
                     let entry = part(stride.to).transform_point3(entry);
-                    forward = Some((to - entry).reject_from(up)).filter(|ahead| ahead.length() > 0.4).unwrap_or(forward);
+                    forward =
+                        Some((to - entry).reject_from(up)).filter(|ahead| ahead.length() > 0.4).unwrap_or(forward);
                     entry.lerp(to, 2.0 * share - 1.0)
                 }
                 Gait::Straight => from.lerp(to, share),
@@ -175,7 +184,8 @@ impl Placement {
     /// How far toward the eye, and in which layer, an actor must be drawn so that no seam cuts it.
     fn nearest_side(&self, sim: &Sim, actor: usize, under: NodeId) -> (f32, u8) {
         let (graph, now) = (sim.settled_graph(), &sim.state().actors[actor]);
-        let shift = |link: &crate::graph::Link| link.ports.map_or(0.0, |(exit, entry)| (entry.at - exit.at).x as f32 / 2.0);
+        let shift =
+            |link: &crate::graph::Link| link.ports.map_or(0.0, |(exit, entry)| (entry.at - exit.at).x as f32 / 2.0);
         let (mut lift, mut layer) = (0.0_f32, graph.layout().layer(under.block()));
         let links = graph.links(under);
         for node in now.occupied() {

@@ -43,14 +43,19 @@ impl View {
     /// The point of a plane that is seen at a pixel.
     pub fn on_plane(&self, pixel: Vec2, point: Vec3, normal: Vec3) -> Vec3 {
         let (origin, toward_us) = self.ray(pixel);
-        Some(origin + toward_us * (point - origin).dot(normal) / toward_us.dot(normal)).filter(|p| p.is_finite()).unwrap_or(point)
+        Some(origin + toward_us * (point - origin).dot(normal) / toward_us.dot(normal))
+            .filter(|p| p.is_finite())
+            .unwrap_or(point)
     }
 
     /// The pixels that a box covers.
     pub fn cover(&self, place: Affine3A, (low, high): (Vec3, Vec3)) -> Area {
         let corner = |bits: u32| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low);
         let pixels = (0..8).map(|bits| self.pixel(place.transform_point3(corner(bits))));
-        pixels.fold(Area { min: Vec2::MAX, max: Vec2::MIN }, |area, at| Area { min: area.min.min(at), max: area.max.max(at) })
+        pixels.fold(Area { min: Vec2::MAX, max: Vec2::MIN }, |area, at| Area {
+            min: area.min.min(at),
+            max: area.max.max(at),
+        })
     }
 }
 
@@ -69,7 +74,11 @@ fn poses(world: &World) -> Vec<Vec<Pose>> {
     let mut stops = vec![Vec::new(); world.scene.parts.len()];
     for control in world.controls.iter() {
         for (joint, ratio) in control.joints().iter().map(|(joint, ratio)| (&world.joints[*joint], ratio)) {
-            let mut all: Vec<i32> = control.values.iter().filter_map(|v| if let Choice::Number(n) = v { Some((n * ratio) as i32) } else { None }).collect();
+            let mut all: Vec<i32> = control
+                .values
+                .iter()
+                .filter_map(|v| if let Choice::Number(n) = v { Some((n * ratio) as i32) } else { None })
+                .collect();
             all.sort_unstable();
             all.drain(3.min(all.len() - 1)..all.len() - 1);
             stops[joint.part].extend(all.into_iter().map(|stop| joint.pose(&world.scene, stop)));
@@ -89,11 +98,14 @@ fn haze(sim: &Sim) -> Option<(f32, f32)> {
     if let Some(water) = scene.water {
         return Some((water - WATER_DEPTH, water));
     }
-    let solids = || (0..scene.blocks.len()).map(|index| (index, layout.block(index))).filter(|(_, block)| block.shape.is_solid());
+    let solids = || {
+        (0..scene.blocks.len()).map(|index| (index, layout.block(index))).filter(|(_, block)| block.shape.is_solid())
+    };
     let foot = solids().map(|(_, block)| block.cell.y).min()? as f32 - 0.5;
     // Mist stays below every floor, so that it hides no path and betrays no seam.
     let floors = solids().filter(|(_, block)| (block.cell.y as f32) < foot + scene.palette.mist + 1.0);
-    let floor = floors.filter(|(index, _)| layout.exists(layout.node(*index, Dir::PosY))).map(|(_, block)| block.cell.y).min();
+    let floor =
+        floors.filter(|(index, _)| layout.exists(layout.node(*index, Dir::PosY))).map(|(_, block)| block.cell.y).min();
     let top = floor.map_or(f32::MAX, |floor| floor as f32 - 0.5).min(foot + scene.palette.mist);
     (top > foot).then_some((foot, top))
 }
@@ -111,7 +123,8 @@ impl Extent {
             }
         };
         let heights: Vec<f32> = world.scene.models.iter().map(|model| model.bounds().1.y.max(1.0)).collect();
-        let height = |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
+        let height =
+            |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
         for (part, poses) in poses(world).into_iter().enumerate() {
             let now = sim.settled_graph().layout().stance(part).pose;
             for pose in poses.iter().filter(|pose| **pose != now && part != GROUND).chain([&now]) {
@@ -131,7 +144,12 @@ impl Extent {
 
     /// This extent, in the frame of another.
     pub fn framed_as(self, other: &Self) -> Self {
-        Self { flat: other.flat, middle: other.middle, radius: self.radius + self.middle.distance(other.middle), ..self }
+        Self {
+            flat: other.flat,
+            middle: other.middle,
+            radius: self.radius + self.middle.distance(other.middle),
+            ..self
+        }
     }
 
     /// The view that shows all of it, whatever the window's shape.

@@ -2,13 +2,13 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::scene::turn;
 use super::gpu::{Drawn, Gpu, Target};
 use super::picture::{Extra, Picture, Shot};
 use super::placement::{Placed, Placement, Presentation};
 use super::view::{Extent, View};
 use crate::action::Property;
 use crate::lattice::flatten;
+use crate::scene::turn;
 use crate::scene::{NodeId, PartId};
 use crate::sim::{CAMERA, Outcome, Sim};
 
@@ -53,7 +53,21 @@ impl Viewer {
         let extent = Extent::of(sim, &placement);
         let (picture, roam, lit, marker, framing) = Default::default();
         let view = extent.fit(size);
-        let mut viewer = Self { picture, shown, placement, extent, view, roam, lit, marker, framing, age: 0.0, since_won: 0.0, is_moving: false, is_calm: false };
+        let mut viewer = Self {
+            picture,
+            shown,
+            placement,
+            extent,
+            view,
+            roam,
+            lit,
+            marker,
+            framing,
+            age: 0.0,
+            since_won: 0.0,
+            is_moving: false,
+            is_calm: false,
+        };
         viewer.update(sim, size, 0.0, true);
         viewer
     }
@@ -73,7 +87,11 @@ impl Viewer {
         let (fit, camera) = (self.extent.fit(size), sim.state().looks[CAMERA].map(|value| value.as_vec3()));
         let rotation = turn(camera[Property::Rotation as usize] + Vec3::Y * self.roam.orbit.to_degrees());
         let middle = Affine3A::from_translation(self.extent.middle);
-        let orbit = if rotation.is_near_identity() { Affine3A::IDENTITY } else { middle * Affine3A::from_quat(rotation) * middle.inverse() };
+        let orbit = if rotation.is_near_identity() {
+            Affine3A::IDENTITY
+        } else {
+            middle * Affine3A::from_quat(rotation) * middle.inverse()
+        };
         let focus = sim.state().focus.map(|focus| flatten(orbit.transform_point3(self.placement.position(sim, focus))));
         let wanted = (focus.unwrap_or(fit.centre), fit.scale);
         let (centre, scale) = self.framing.filter(|_| !at_once && !has_resized && !self.is_calm).unwrap_or(wanted);
@@ -88,7 +106,8 @@ impl Viewer {
         };
         self.age += if self.is_calm { 0.0 } else { seconds };
         self.since_won = if sim.state().outcome == Outcome::Won { self.since_won + seconds } else { 0.0 };
-        self.is_moving = !is_there || self.placement.is_turning || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
+        self.is_moving =
+            !is_there || self.placement.is_turning || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
     }
 
     /// Zooms, and keeps what is at a pixel there.
@@ -96,7 +115,8 @@ impl Viewer {
         let by = (self.view.scale * by).clamp(self.extent.fit(self.view.size).scale / 4.0, 400.0) / self.view.scale;
         self.roam.pan += (self.view.flat(pixel) - self.view.centre) * (1.0 - 1.0 / by);
         self.roam.zoom *= by;
-        (self.view.centre, self.view.scale) = (self.view.flat(pixel).lerp(self.view.centre, 1.0 / by), self.view.scale * by);
+        (self.view.centre, self.view.scale) =
+            (self.view.flat(pixel).lerp(self.view.centre, 1.0 / by), self.view.scale * by);
     }
 
     fn extras(&self, sim: &Sim) -> Vec<Extra> {

@@ -46,7 +46,10 @@ pub fn spot_of(sim: &Sim, viewer: &Viewer, control: usize) -> Option<Vec2> {
         let (low, high) = sim.world().scene.bounds(*part)?;
         Some(viewer.placement.parts[*part].place.transform_point3((low + high).as_vec3() / 2.0))
     };
-    let point = figures.iter().find_map(|figure| Some(figure_cover(sim, viewer, *figure)?.1)).or_else(|| parts.iter().find_map(middle));
+    let point = figures
+        .iter()
+        .find_map(|figure| Some(figure_cover(sim, viewer, *figure)?.1))
+        .or_else(|| parts.iter().find_map(middle));
     point.map(|point| viewer.view.pixel(point))
 }
 
@@ -61,7 +64,8 @@ pub fn hit(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Hit> {
 pub fn grasp(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Grasp> {
     let (world, layout) = (sim.world(), sim.settled_graph().layout());
     let bodies: Vec<_> = world.controls.iter().map(|control| body(world, control)).collect();
-    let figures = bodies.iter().enumerate().flat_map(|(control, body)| body.1.iter().map(move |figure| (control, *figure)));
+    let figures =
+        bodies.iter().enumerate().flat_map(|(control, body)| body.1.iter().map(move |figure| (control, *figure)));
     let touched = figures.filter_map(|(control, figure)| {
         let (area, point) = figure_cover(sim, viewer, figure)?;
         let offset = ((at - area.centre()) / (area.size() * 0.4).max(Vec2::splat(12.0))).length();
@@ -71,8 +75,15 @@ pub fn grasp(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Grasp> {
     touched.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grasp)| grasp).or_else(|| {
         let hit = hit(sim, viewer, at)?;
         let (block, normal) = (layout.block(hit.block), hit.face.vector().as_vec3());
-        let control = world.scene.lineage(block.part as PartId).find_map(|part| bodies.iter().position(|body| body.0.contains(&part)))?;
-        Some(Grasp { control, point: viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal), by_figure: false })
+        let control = world
+            .scene
+            .lineage(block.part as PartId)
+            .find_map(|part| bodies.iter().position(|body| body.0.contains(&part)))?;
+        Some(Grasp {
+            control,
+            point: viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal),
+            by_figure: false,
+        })
     })
 }
 

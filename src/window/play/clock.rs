@@ -18,7 +18,13 @@ impl Clock {
     }
 
     pub fn ticks_in(&mut self, seconds: f32) -> u32 {
-        let speed = if self.is_frozen { 0.0 } else if self.is_slow { self.speed * SLOW_MOTION } else { self.speed };
+        let speed = if self.is_frozen {
+            0.0
+        } else if self.is_slow {
+            self.speed * SLOW_MOTION
+        } else {
+            self.speed
+        };
         let mut due = self.fraction + f64::from(seconds) * speed * f64::from(TICKS_PER_SECOND);
         // Frames that keep time with the ticks get one each, whatever their jitter.
         if speed == 1.0 && (due - self.fraction - 1.0).abs() < 0.05 {

@@ -157,7 +157,8 @@ impl Session {
         self.point(Pointing::Cancel, services);
         match self.live.game.as_ref().map(Builder::new) {
             Some(Ok(builder)) => {
-                (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) = (Some(builder), true, None, None);
+                (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) =
+                    (Some(builder), true, None, None);
                 self.viewer.roam.pan.x -= Builder::PANEL_WIDTH / 2.0 / self.viewer.view.scale;
             }
             Some(Err(why)) => self.messages.notice(&why),
@@ -178,7 +179,10 @@ impl Session {
                 Err(fault) => self.messages.notice(&fault.message),
             },
             Command::Choose(Choice::Orbit(by)) => self.viewer.roam.orbit += by as f32 * std::f32::consts::PI / 12.0,
-            Command::Step(way) => self.viewer.roam.pan += [Vec2::X, Vec2::NEG_X, Vec2::ZERO, Vec2::ZERO, Vec2::NEG_Y, Vec2::Y][way as usize],
+            Command::Step(way) => {
+                self.viewer.roam.pan +=
+                    [Vec2::X, Vec2::NEG_X, Vec2::ZERO, Vec2::ZERO, Vec2::NEG_Y, Vec2::Y][way as usize]
+            }
             Command::Choose(choice) => {
                 let edits = builder.choose(choice, &game.sim());
                 self.build(edits, services);

@@ -20,13 +20,20 @@ pub struct Foley {
 
 impl Foley {
     pub fn listen(&mut self, sim: &Sim, shown: &Presentation, jumps: u64, audio: &Audio) {
-        let position = |joint: usize| shown.joints.iter().find(|held| held.0 == joint).map_or(sim.state().joints[joint].position, |held| held.1);
+        let position = |joint: usize| {
+            shown.joints.iter().find(|held| held.0 == joint).map_or(sim.state().joints[joint].position, |held| held.1)
+        };
         let stop = |(joint, _): &(usize, f64)| {
             let stop = position(*joint).round() as i32;
             if sim.world().joints[*joint].wraps { stop.rem_euclid(4) } else { stop }
         };
         let stops = sim.world().controls.iter().filter_map(|control| control.joints().first().map(stop)).collect();
-        let now = Self { jumps: Some(jumps), stops, node: sim.player().map(|player| player.node), outcome: sim.state().outcome.clone() };
+        let now = Self {
+            jumps: Some(jumps),
+            stops,
+            node: sim.player().map(|player| player.node),
+            outcome: sim.state().outcome.clone(),
+        };
         let before = std::mem::replace(self, now);
         // An undo or a reload moves things, but nothing has happened to them.
         if before.jumps != self.jumps {

@@ -50,7 +50,11 @@ pub struct Reach<'a> {
 }
 
 fn numbers(control: &Control) -> impl Iterator<Item = (usize, f64)> + Clone {
-    control.values.iter().enumerate().filter_map(|(index, value)| if let Choice::Number(n) = value { Some((index, *n)) } else { None })
+    control
+        .values
+        .iter()
+        .enumerate()
+        .filter_map(|(index, value)| if let Choice::Number(n) = value { Some((index, *n)) } else { None })
 }
 
 /// The difference between two positions, the short way round if the joint wraps.
@@ -96,9 +100,15 @@ impl Hand {
         let control = reach.game.sim().world().controls[control].clone();
         match control.grip {
             Grip::Actor(actor) => {
-                let stops = reach.game.query().reach(actor, true).into_iter().filter(|node| control.values.contains(&Choice::Node(*node)));
+                let stops = reach
+                    .game
+                    .query()
+                    .reach(actor, true)
+                    .into_iter()
+                    .filter(|node| control.values.contains(&Choice::Node(*node)));
                 let wanted = aim::nearest(&reach.game.sim(), reach.viewer, at + drag.offset, stops);
-                let value = wanted.and_then(|(node, _)| control.values.iter().position(|value| *value == Choice::Node(node)));
+                let value =
+                    wanted.and_then(|(node, _)| control.values.iter().position(|value| *value == Choice::Node(node)));
                 if let Some(value) = value.filter(|value| *value as f64 != drag.position) {
                     drag.position = value as f64;
                     self.ask(reach, Input::Drag(value), None);
@@ -115,7 +125,9 @@ impl Hand {
         let sim = reach.game.sim();
         let (position, offset) = match *grip {
             Grip::Joints(ref joints) => (sim.state().joints[joints[0].0].position, Vec2::ZERO),
-            Grip::Actor(actor) => (-1.0, reach.viewer.view.pixel(sim.settled_graph().layout().feet(sim.footing(actor))) - at),
+            Grip::Actor(actor) => {
+                (-1.0, reach.viewer.view.pixel(sim.settled_graph().layout().feet(sim.footing(actor))) - at)
+            }
             Grip::Tap => return,
         };
         self.drag = Some(Drag { point: grasp.point, last: at, position, offset });
@@ -130,7 +142,9 @@ impl Hand {
         let control = &sim.world().controls[control];
         let distance = |joint, stop| gap(&sim, joint, drag.position, stop).abs();
         let value = match control.joints().first() {
-            Some((joint, _)) => numbers(control).min_by(|a, b| distance(*joint, a.1).total_cmp(&distance(*joint, b.1))).map_or(0, |stop| stop.0),
+            Some((joint, _)) => numbers(control)
+                .min_by(|a, b| distance(*joint, a.1).total_cmp(&distance(*joint, b.1)))
+                .map_or(0, |stop| stop.0),
             None => (drag.position as usize).min(control.values.len() - 1),
         };
         drop(sim);
@@ -143,9 +157,15 @@ impl Hand {
         let is_on_a_floor = aim::node_under(&mut reach.game.query(), reach.viewer, at).is_some();
         match control {
             // Which of several values is meant, the HUD will ask.
-            Some((grasp, Control { grip: Grip::Tap, values, .. })) if values.len() > 1 => self.selected = Some(grasp.control),
-            Some((grasp, Control { grip: Grip::Tap, .. })) => _ = self.ask(reach, Input::Use { control: grasp.control, value: 0 }, Some(at)),
-            Some((Grasp { control, by_figure: true, .. }, Control { grip: Grip::Joints(_), .. })) if !is_on_a_floor => self.turn(reach, control, 1, true),
+            Some((grasp, Control { grip: Grip::Tap, values, .. })) if values.len() > 1 => {
+                self.selected = Some(grasp.control)
+            }
+            Some((grasp, Control { grip: Grip::Tap, .. })) => {
+                _ = self.ask(reach, Input::Use { control: grasp.control, value: 0 }, Some(at))
+            }
+            Some((Grasp { control, by_figure: true, .. }, Control { grip: Grip::Joints(_), .. })) if !is_on_a_floor => {
+                self.turn(reach, control, 1, true)
+            }
             _ => {
                 let destination = aim::destination(&mut reach.game.query(), reach.viewer, at);
                 destination.into_iter().for_each(|node| self.walk(reach, node));
@@ -175,8 +195,11 @@ impl Hand {
         let mut stops: Vec<_> = numbers(control).collect();
         stops.sort_by(|a, b| a.1.total_cmp(&b.1));
         let next = stops.iter().position(|stop| stop.0 == sim.state().controls[index].value).unwrap_or(0) as isize + by;
-        let goes_round = goes_round || stops.len() == 2 || control.joints().iter().any(|(joint, _)| sim.world().joints[*joint].wraps);
-        let next = if goes_round { next.rem_euclid(stops.len() as isize) } else { next.clamp(0, stops.len() as isize - 1) };
+        let goes_round = goes_round
+            || stops.len() == 2
+            || control.joints().iter().any(|(joint, _)| sim.world().joints[*joint].wraps);
+        let next =
+            if goes_round { next.rem_euclid(stops.len() as isize) } else { next.clamp(0, stops.len() as isize - 1) };
         drop(sim);
         self.operate(reach, index, stops[next as usize].0);
     }
@@ -203,10 +226,13 @@ impl Hand {
     /// Steps the walker, or a selected actor, the way that `direction` runs on screen.
     pub fn step(&mut self, reach: &mut Reach, direction: Dir) {
         let sim = reach.game.sim();
-        let led = self.selected.and_then(|control| if let Grip::Actor(actor) = sim.world().controls[control].grip { Some((control, actor)) } else { None });
+        let led = self.selected.and_then(|control| {
+            if let Grip::Actor(actor) = sim.world().controls[control].grip { Some((control, actor)) } else { None }
+        });
         let Some(actor) = led.map(|(_, actor)| actor).or(sim.world().player) else { return };
         let (graph, from) = (sim.settled_graph(), sim.footing(actor));
-        let on_screen = |way: Dir| flatten(reach.viewer.view.orbit.transform_vector3(way.vector().as_vec3())).normalize_or_zero();
+        let on_screen =
+            |way: Dir| flatten(reach.viewer.view.orbit.transform_vector3(way.vector().as_vec3())).normalize_or_zero();
         let wanted = flatten(direction.vector().as_vec3()).normalize();
         let links = graph.links(from);
         // On a wall, the two keys that have no direction of their own there lead up and down.
@@ -217,10 +243,18 @@ impl Hand {
             way => (on_screen(way).dot(wanted) > 0.8).then_some(link.to),
         };
         // A door or a leap is taken by a key that leads nowhere else.
-        let by_script = || links.iter().filter(|link| link.ports.is_none()).max_by_key(|link| graph.heading(from, link) == direction).map(|link| link.to);
+        let by_script = || {
+            links
+                .iter()
+                .filter(|link| link.ports.is_none())
+                .max_by_key(|link| graph.heading(from, link) == direction)
+                .map(|link| link.to)
+        };
         let Some(to) = links.iter().find_map(fit).or_else(by_script) else { return };
-        let value = |control: usize| sim.world().controls[control].values.iter().position(|value| *value == Choice::Node(to));
-        let input = led.map_or(Some(Input::Walk(to)), |(control, _)| Some(Input::Use { control, value: value(control)? }));
+        let value =
+            |control: usize| sim.world().controls[control].values.iter().position(|value| *value == Choice::Node(to));
+        let input =
+            led.map_or(Some(Input::Walk(to)), |(control, _)| Some(Input::Use { control, value: value(control)? }));
         drop(sim);
         input.into_iter().for_each(|input| _ = self.ask(reach, input, None));
     }
@@ -230,11 +264,25 @@ impl Hand {
         self.drag.take_if(|_| sim.state().held.is_none());
         let held = sim.state().held.map_or(&[][..], |control| sim.world().controls[control].joints());
         let shown = &mut viewer.shown.joints;
-        shown.extend(held.iter().filter(|(joint, _)| shown.iter().all(|other| other.0 != *joint)).map(|(joint, _)| (*joint, sim.state().joints[*joint].position)).collect::<Vec<_>>());
+        shown.extend(
+            held.iter()
+                .filter(|(joint, _)| shown.iter().all(|other| other.0 != *joint))
+                .map(|(joint, _)| (*joint, sim.state().joints[*joint].position))
+                .collect::<Vec<_>>(),
+        );
         let is_crossed = |(joint, _): &(usize, f64)| sim.crossed_parts().contains(&sim.world().joints[*joint].part);
         shown.retain_mut(|(joint, position)| {
-            let in_hand = self.drag.as_ref().zip(held.iter().find(|other| other.0 == *joint)).filter(|_| !held.iter().any(is_crossed));
-            let rest = gap(sim, *joint, *position, in_hand.map_or(sim.state().joints[*joint].position, |(drag, (_, ratio))| drag.position * ratio));
+            let in_hand = self
+                .drag
+                .as_ref()
+                .zip(held.iter().find(|other| other.0 == *joint))
+                .filter(|_| !held.iter().any(is_crossed));
+            let rest = gap(
+                sim,
+                *joint,
+                *position,
+                in_hand.map_or(sim.state().joints[*joint].position, |(drag, (_, ratio))| drag.position * ratio),
+            );
             *position += rest * f64::from(1.0 - (-28.0 * seconds).exp());
             in_hand.is_some() || rest.abs() > 0.004
         });
@@ -254,10 +302,12 @@ impl Drag {
     fn follow(&mut self, sim: &Sim, viewer: &Viewer, control: &Control, at: Vec2) {
         let Some(joint) = control.joints().first().map(|(joint, _)| &sim.world().joints[*joint]) else { return };
         let outer = viewer.placement.parts[sim.world().scene.parts[joint.part].parent].place;
-        let (axis, last) = (outer.transform_vector3(joint.axis.vector().as_vec3()), std::mem::replace(&mut self.last, at));
+        let (axis, last) =
+            (outer.transform_vector3(joint.axis.vector().as_vec3()), std::mem::replace(&mut self.last, at));
         let change = if joint.hinge {
             let pivot = outer.transform_point3(sim.world().scene.pivot(joint.part).as_vec3() / 2.0);
-            let [from, to] = [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.point, axis) - pivot).reject_from(axis));
+            let [from, to] =
+                [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.point, axis) - pivot).reject_from(axis));
             // Close to the axis, the smallest slip would be a wild turn.
             let firmness = (from.length().min(to.length()) / 0.3).min(1.0);
             ((from.cross(to).dot(axis).atan2(from.dot(to)) + PI).rem_euclid(TAU) - PI) / FRAC_PI_2 * firmness
@@ -265,7 +315,8 @@ impl Drag {
             let cell = viewer.view.pixel(axis) - viewer.view.pixel(Vec3::ZERO);
             (at - last).dot(cell) / cell.length_squared().max(1.0)
         };
-        let (low, high) = numbers(control).fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
+        let (low, high) =
+            numbers(control).fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
         self.position += f64::from(change);
         if !joint.wraps {
             self.position = self.position.clamp(low - 0.06, high + 0.06);

@@ -63,8 +63,14 @@ impl Session {
             if self.shows_tweaks {
                 panels::tweaks(ui, &game.script().tweaks(), self.leaf);
             }
-            let under = self.hand.pointer.filter(|_| self.shows_overlay).and_then(|at| Some((at, overlay::describe(&sim, &self.viewer, at)?)));
-            under.into_iter().for_each(|(at, text)| _ = ui.note(&text, at + 16.0, Vec2::ZERO, 520.0, Style::new(13.0, WHITE)));
+            let under = self
+                .hand
+                .pointer
+                .filter(|_| self.shows_overlay)
+                .and_then(|at| Some((at, overlay::describe(&sim, &self.viewer, at)?)));
+            under
+                .into_iter()
+                .for_each(|(at, text)| _ = ui.note(&text, at + 16.0, Vec2::ZERO, 520.0, Style::new(13.0, WHITE)));
         }
         self.corners(ui);
         self.console.iter().for_each(|line| panels::console(ui, &self.messages, line));
@@ -74,7 +80,11 @@ impl Session {
     fn corners(&self, ui: &mut Ui) {
         if self.builder.is_none() && self.playback.is_none() {
             ui.icon_button(vec2(36.0, 36.0), Icon::Menu, "Pause (Esc)", Command::Show(Page::Pause));
-            let buttons = [(Icon::Hint, "Hint (H)", Command::Hint), (Icon::Restart, "Restart (R)", Command::Restart), (Icon::Undo, "Undo (Z)", Command::Undo)];
+            let buttons = [
+                (Icon::Hint, "Hint (H)", Command::Hint),
+                (Icon::Restart, "Restart (R)", Command::Restart),
+                (Icon::Undo, "Undo (Z)", Command::Undo),
+            ];
             for ((icon, tip, command), place) in buttons.into_iter().zip(0..) {
                 ui.icon_button(ui.size - vec2(36.0 + 50.0 * place as f32, 36.0), icon, tip, command);
             }
@@ -87,7 +97,10 @@ impl Session {
         if let Some((text, color)) = verdict {
             ui.note(text, vec2(ui.size.x - 14.0, 14.0), Vec2::X, 420.0, Style::new(14.0, color));
         }
-        let pace = [(self.clock.is_frozen, "time is stopped: F7 steps, F6 goes on"), (self.clock.is_slow, "slow motion: F8 ends it")];
+        let pace = [
+            (self.clock.is_frozen, "time is stopped: F7 steps, F6 goes on"),
+            (self.clock.is_slow, "slow motion: F8 ends it"),
+        ];
         if let Some((_, text)) = pace.into_iter().find(|(is_so, _)| *is_so) {
             ui.note(text, vec2(70.0, 20.0), Vec2::ZERO, 400.0, Style::new(14.0, GOLD));
         }
@@ -117,9 +130,17 @@ impl Session {
                 Icon::Cross.draw(&mut ui.canvas, ring.at, 13.0, color);
             }
         }
-        if let Some((control, at)) = self.hand.selected.and_then(|control| Some((control, aim::spot_of(sim, &self.viewer, control)?))) {
+        if let Some((control, at)) =
+            self.hand.selected.and_then(|control| Some((control, aim::spot_of(sim, &self.viewer, control)?)))
+        {
             pointer_ring(ui, at, Vec2::splat(cell), WHITE);
-            ui.note(sim.world().controls.name(control), at + Vec2::Y * (cell + 6.0), vec2(0.5, 0.0), 300.0, Style::new(13.0, WHITE));
+            ui.note(
+                sim.world().controls.name(control),
+                at + Vec2::Y * (cell + 6.0),
+                vec2(0.5, 0.0),
+                300.0,
+                Style::new(13.0, WHITE),
+            );
         }
         if let Some(Hint::Next(next, _)) = &self.hint {
             point_out(ui, sim, &self.viewer, next);
@@ -135,15 +156,23 @@ impl Session {
             return floor;
         }
         let height = rows as f32 * (ROW + 6.0) + 10.0;
-        let area = Area::around(vec2(ui.size.x / 2.0, floor - height / 2.0), vec2(across as f32 * 124.0 + 12.0, height));
+        let area =
+            Area::around(vec2(ui.size.x / 2.0, floor - height / 2.0), vec2(across as f32 * 124.0 + 12.0, height));
         ui.panel(area);
         let chosen = self.hand.selected.map(|control| (control, self.tap_value));
-        let page = all.iter().position(|button| Some(*button) == chosen).map_or(self.leaf, |index| (index / per_page) as isize);
+        let page = all
+            .iter()
+            .position(|button| Some(*button) == chosen)
+            .map_or(self.leaf, |index| (index / per_page) as isize);
         let mut lines = Rows(area.grown(-8.0));
-        for row in all[page.rem_euclid(all.len().div_ceil(per_page) as isize) as usize * per_page..].chunks(across).take(rows) {
+        for row in
+            all[page.rem_euclid(all.len().div_ceil(per_page) as isize) as usize * per_page..].chunks(across).take(rows)
+        {
             for (&(control, value), cell) in row.iter().zip(lines.cells(ROW, across)) {
                 let label = match &world.controls[control].values[value] {
-                    Choice::Flag(true) if world.controls[control].values.len() == 1 => world.controls.name(control).to_owned(),
+                    Choice::Flag(true) if world.controls[control].values.len() == 1 => {
+                        world.controls.name(control).to_owned()
+                    }
                     choice => format!("{} {choice}", world.controls.name(control)),
                 };
                 ui.button(cell, &label, chosen == Some((control, value)), Command::Use { control, value });
@@ -158,22 +187,32 @@ impl Session {
     fn ending(&self, ui: &mut Ui, sim: &Sim, has_next: bool, settings: &Settings) {
         let joy = self.viewer.since_won;
         if let Some(player) = sim.player().filter(|_| joy > 0.0 && joy < 2.5 && !settings.reduced_motion) {
-            let (feet, cell) = (self.viewer.view.pixel(self.viewer.placement.feet(sim, player.node)), self.viewer.view.scale);
+            let (feet, cell) =
+                (self.viewer.view.pixel(self.viewer.placement.feet(sim, player.node)), self.viewer.view.scale);
             for wave in [0.0, 0.3, 0.6].map(|delay| joy - delay).into_iter().filter(|age| *age > 0.0) {
                 ui.canvas.ring(feet, ON_THE_FLOOR * cell * 3.2 * wave.sqrt(), 2.5, faded(WHITE, 1.0 - wave / 1.6));
             }
             for spark in (0..28).map(|spark| spark as f32) {
                 let out = Vec2::from_angle(spark * TAU * 0.382) * (1.0 + spark / 12.0) * (1.0 - (-3.0 * joy).exp());
                 let at = feet + (out + vec2(0.0, -1.6 + 0.25 * joy * joy)) * cell;
-                ui.canvas.polygon(&[Vec2::X, Vec2::Y * 1.6, Vec2::NEG_X, Vec2::Y * -1.6].map(|tip| at + tip * 3.5), faded(GOLD, 2.5 - joy));
+                ui.canvas.polygon(
+                    &[Vec2::X, Vec2::Y * 1.6, Vec2::NEG_X, Vec2::Y * -1.6].map(|tip| at + tip * 3.5),
+                    faded(GOLD, 2.5 - joy),
+                );
             }
         }
         let (title, buttons) = match &sim.state().outcome {
             _ if !self.has_dialog() => return,
-            Outcome::Lost(reason) => (if reason.is_empty() { "Lost" } else { reason }, vec![("Restart", Command::Restart), ("Undo", Command::Undo)]),
+            Outcome::Lost(reason) => (
+                if reason.is_empty() { "Lost" } else { reason },
+                vec![("Restart", Command::Restart), ("Undo", Command::Undo)],
+            ),
             _ => {
                 let next = [("Next level", Command::NextLevel)].into_iter().filter(|_| has_next);
-                ("Level complete", next.chain([("Levels", Command::Levels), ("Play again", Command::Restart)]).collect())
+                (
+                    "Level complete",
+                    next.chain([("Levels", Command::Levels), ("Play again", Command::Restart)]).collect(),
+                )
             }
         };
         let style = Style::new(19.0, WHITE).centred();
@@ -204,10 +243,23 @@ fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
     let Some(control) = world.controls.position(name) else { return };
     aim::spot_of(sim, viewer, control).into_iter().for_each(|at| pointer_ring(ui, at, Vec2::splat(cell), GOLD));
     // Dots show where the part's blocks should come to stand.
-    if let (Move::Use(_, Some(Setting::Number(stop))), Some((joint, _))) = (next, world.controls[control].joints().first()) {
+    if let (Move::Use(_, Some(Setting::Number(stop))), Some((joint, _))) =
+        (next, world.controls[control].joints().first())
+    {
         let (joint, scene) = (&world.joints[*joint], &world.scene);
-        let pose = sim.settled_graph().layout().stance(scene.parts[joint.part].parent).pose.after(&joint.pose(scene, *stop as i32));
-        for block in scene.parts[joint.part].blocks.iter().map(|block| &scene.blocks[*block as usize]).filter(|block| block.shape.is_solid()).take(300) {
+        let pose = sim
+            .settled_graph()
+            .layout()
+            .stance(scene.parts[joint.part].parent)
+            .pose
+            .after(&joint.pose(scene, *stop as i32));
+        for block in scene.parts[joint.part]
+            .blocks
+            .iter()
+            .map(|block| &scene.blocks[*block as usize])
+            .filter(|block| block.shape.is_solid())
+            .take(300)
+        {
             let at = viewer.view.pixel(pose.cell(block.cell).as_vec3());
             ui.canvas.disc(at, 6.5, faded(PANEL, 0.5));
             ui.canvas.disc(at, 4.5, GOLD);

@@ -99,6 +99,7 @@ pub fn record(game: &Game, path: Option<PathBuf>) -> Result<String, Fault> {
     };
     // Where it cannot go, it is still not lost.
     let path = written.and_then(Result::ok).map_or_else(|| write_in(data_folder()?.join("recordings")), Ok)?;
-    let caveat = if game.recording_replays() { "" } else { "; it ends differently in a fresh game, as it may after an edit" };
+    let caveat =
+        if game.recording_replays() { "" } else { "; it ends differently in a fresh game, as it may after an edit" };
     Ok(format!("recorded to {}{caveat}", path.display()))
 }

@@ -69,7 +69,9 @@ impl Messages {
                     self.log(&line, WHITE);
                 }
                 Report::Cue(Cue::Say { text, seconds }) => self.say(&text, seconds as f32),
-                Report::Cue(Cue::Sound { name, pitch, volume }) => audio.order(Order::Play { name, semitones: pitch, volume }),
+                Report::Cue(Cue::Sound { name, pitch, volume }) => {
+                    audio.order(Order::Play { name, semitones: pitch, volume })
+                }
                 Report::Fault(fault) => self.fault(&fault),
                 Report::Notice(text) => self.notice(&text),
             }
@@ -95,7 +97,9 @@ impl Messages {
     pub fn draw(&self, ui: &mut Ui, broken: Option<&Fault>, floor: f32) {
         let (width, mut top) = ((ui.size.x - 160.0).min(900.0), vec2(ui.size.x / 2.0, 14.0));
         let error = broken.map(|fault| (fault.to_string(), 1.0)).or_else(|| self.error.clone());
-        for ((text, left), color) in error.iter().map(|error| (error, RED)).chain(self.notices.iter().map(|notice| (notice, GOLD))) {
+        for ((text, left), color) in
+            error.iter().map(|error| (error, RED)).chain(self.notices.iter().map(|notice| (notice, GOLD)))
+        {
             top.y = ui.note(text, top, vec2(0.5, 0.0), width, Style::new(15.0, faded(color, left * 3.0))).max.y + 6.0;
         }
         if let Some((text, left)) = &self.caption {

@@ -167,7 +167,9 @@ impl Session {
     /// Whether the buttons of an ending are up.
     pub fn has_dialog(&self) -> bool {
         let is_free = self.playback.is_none() && self.builder.is_none() && self.console.is_none();
-        is_free && self.outcome != Outcome::Playing && (self.outcome != Outcome::Won || self.viewer.since_won > CEREMONY_SECONDS)
+        is_free
+            && self.outcome != Outcome::Playing
+            && (self.outcome != Outcome::Won || self.viewer.since_won > CEREMONY_SECONDS)
     }
 
     pub fn has_been_shown(&self) -> bool {
@@ -193,7 +195,11 @@ impl Session {
     }
 
     pub fn record(&mut self, path: Option<PathBuf>) -> Result<(), Fault> {
-        let game = self.live.game.as_ref().ok_or_else(|| Fault::new("the level never loaded, so there is nothing to record"))?;
+        let game = self
+            .live
+            .game
+            .as_ref()
+            .ok_or_else(|| Fault::new("the level never loaded, so there is nothing to record"))?;
         let report = keeper::record(game, path)?;
         super::say(&report);
         self.messages.notice(&report);
@@ -207,7 +213,8 @@ impl Session {
     /// Returns whether there is news to draw.
     pub fn poll(&mut self, services: &mut Services) -> bool {
         // Asking only now lets the frame that shows a reload go first.
-        if let Some(game) = self.live.game.as_ref().filter(|_| self.wants_verdict && services.announcements.is_empty()) {
+        if let Some(game) = self.live.game.as_ref().filter(|_| self.wants_verdict && services.announcements.is_empty())
+        {
             (self.wants_verdict, self.asking_verdict) = (false, Some(oracle::verdict(game, &services.wake)));
         }
         let mut has_news = self.live.poll();
@@ -223,7 +230,9 @@ impl Session {
             self.messages.say(&hud::hint_words(&hint), 8.0);
             (self.hint, has_news) = (Some(hint), true);
         }
-        if let Some(Err(fault)) = self.keeper.as_mut().zip(self.live.game.as_ref()).map(|(keeper, game)| keeper.watch(game)) {
+        if let Some(Err(fault)) =
+            self.keeper.as_mut().zip(self.live.game.as_ref()).map(|(keeper, game)| keeper.watch(game))
+        {
             self.messages.fault(&Fault::new(format!("cannot save: {}", fault.message)));
             has_news = true;
         }

@@ -50,6 +50,7 @@ pub fn verdict(game: &Game, wake: &Wake) -> Question<(String, bool)> {
 
 pub fn hint(game: &Game, wake: &Wake) -> Question<Hint> {
     let blueprint = game.blueprint().clone();
-    let checkpoints: Vec<_> = [game.stage().checkpoint()].into_iter().chain(game.past().take(UNDO_STEPS).cloned()).collect();
+    let checkpoints: Vec<_> =
+        [game.stage().checkpoint()].into_iter().chain(game.past().take(UNDO_STEPS).cloned()).collect();
     Question::ask(wake, move |effort| hint::hint(&blueprint, &checkpoints, effort).unwrap_or(Hint::Nothing))
 }

@@ -30,7 +30,9 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
     let (world, graph) = (sim.world(), sim.settled_graph());
     let at = |node: NodeId| viewer.view.pixel(viewer.placement.feet(sim, node));
     // Floors, and such walls as can be reached: nobody walks on the rest.
-    let floors = (0..world.scene.blocks.len()).map(|block| graph.layout().node(block, Dir::PosY)).filter(|node| graph.layout().exists(*node));
+    let floors = (0..world.scene.blocks.len())
+        .map(|block| graph.layout().node(block, Dir::PosY))
+        .filter(|node| graph.layout().exists(*node));
     let walls = reached.into_iter().filter(|node| graph.layout().face(*node).1 != Dir::PosY);
     for node in walls.chain(floors).filter(|node| window.contains(at(*node))).take(NODES) {
         for link in graph.links(node).iter().filter(|link| link.kind != LinkKind::Script && node < link.to) {
@@ -63,7 +65,11 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
 pub fn legend(ui: &mut Ui) {
     let corner = vec2(ui.size.x - 132.0, 56.0);
     ui.canvas.rounded(Area::new(corner, vec2(118.0, 112.0)), 10.0, faded(WHITE, 0.8));
-    for ((name, color), row) in [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)].into_iter().zip(0..) {
+    for ((name, color), row) in
+        [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)]
+            .into_iter()
+            .zip(0..)
+    {
         let at = corner + vec2(12.0, 16.0 + 20.0 * row as f32);
         ui.canvas.line(&[at, at + Vec2::X * 26.0], 3.0, color);
         ui.text(name, at + Vec2::X * 36.0, Style::new(13.0, PANEL));

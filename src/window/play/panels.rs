@@ -33,7 +33,11 @@ pub fn tweaks(ui: &mut Ui, tweaks: &[Tweak], page: isize) {
         ui.button(Area { min: head.max - vec2(60.0, 24.0), ..head }, "More", false, Command::Leaf(1));
     }
     if tweaks.is_empty() {
-        ui.text("This level has no level.tweak.", rows.take(20.0).centre(), Style::new(14.0, faded(WHITE, 0.7)).centred());
+        ui.text(
+            "This level has no level.tweak.",
+            rows.take(20.0).centre(),
+            Style::new(14.0, faded(WHITE, 0.7)).centred(),
+        );
     }
     for (index, tweak) in tweaks.iter().enumerate().skip(first).take(shown) {
         let (label, row) = (rows.take(18.0), rows.take(TWEAK_HEIGHT - 30.0));
@@ -41,11 +45,21 @@ pub fn tweaks(ui: &mut Ui, tweaks: &[Tweak], page: isize) {
         ui.text(&tweak.literal(), vec2(label.max.x, label.centre().y), Style { align: 1.0, ..Style::new(14.0, GOLD) });
         let control = Area { max: row.max - Vec2::X * 70.0, ..row };
         match tweak.value {
-            TweakValue::Switch(on) => ui.button(control, if on { "on" } else { "off" }, on, Command::Switch(index, !on)),
-            TweakValue::Number(value) => ui.slider(control, Command::Tweak(index, ((value - tweak.min) / (tweak.max - tweak.min).max(1e-9)) as f32)),
+            TweakValue::Switch(on) => {
+                ui.button(control, if on { "on" } else { "off" }, on, Command::Switch(index, !on))
+            }
+            TweakValue::Number(value) => ui.slider(
+                control,
+                Command::Tweak(index, ((value - tweak.min) / (tweak.max - tweak.min).max(1e-9)) as f32),
+            ),
         }
         if tweak.value != tweak.default {
-            ui.button(Area { min: row.max - vec2(56.0, row.size().y), ..row }, "Write", false, Command::WriteTweak(index));
+            ui.button(
+                Area { min: row.max - vec2(56.0, row.size().y), ..row },
+                "Write",
+                false,
+                Command::WriteTweak(index),
+            );
         }
     }
 }

@@ -44,7 +44,9 @@ impl Default for Fonts {
 
 fn system_face(system: &fontdb::Database, c: char) -> Option<FontArc> {
     let mut faces: Vec<_> = system.faces().collect();
-    let is_plain = |face: &fontdb::FaceInfo| face.style == fontdb::Style::Normal && face.weight == fontdb::Weight::NORMAL && !face.monospaced;
+    let is_plain = |face: &fontdb::FaceInfo| {
+        face.style == fontdb::Style::Normal && face.weight == fontdb::Weight::NORMAL && !face.monospaced
+    };
     faces.sort_by_key(|face| (!is_plain(face), !face.post_script_name.contains("Sans"), face.post_script_name.clone()));
     let load = |bytes: &[u8], index| {
         let face = FontRef::try_from_slice_and_index(bytes, index).ok()?;
@@ -93,7 +95,9 @@ impl Fonts {
             let bounds = outline.px_bounds();
             let extent = vec2(bounds.width(), bounds.height());
             if let Some(corner) = self.reserve(extent.as_uvec2() + 1) {
-                outline.draw(|x, y, share| self.coverage[((corner.y + y) * SIDE + corner.x + x) as usize] = (share.powf(0.8) * 255.0) as u8);
+                outline.draw(|x, y, share| {
+                    self.coverage[((corner.y + y) * SIDE + corner.x + x) as usize] = (share.powf(0.8) * 255.0) as u8
+                });
                 glyph.area = Area::new(Vec2::new(bounds.min.x, bounds.min.y), extent);
                 glyph.texels = Area::new(corner.as_vec2() / SIDE as f32, extent / SIDE as f32);
             }
@@ -103,7 +107,8 @@ impl Fonts {
 
     fn reserve(&mut self, size: UVec2) -> Option<UVec2> {
         let (next, bottom) = self.shelf;
-        let corner = Some(if next.x + size.x > SIDE { uvec2(0, bottom) } else { next }).filter(|at| (at + size).max_element() <= SIDE)?;
+        let corner = Some(if next.x + size.x > SIDE { uvec2(0, bottom) } else { next })
+            .filter(|at| (at + size).max_element() <= SIDE)?;
         (self.shelf, self.texture) = ((corner + uvec2(size.x, 0), bottom.max(corner.y + size.y)), None);
         self.coverage.resize((SIDE * SIDE) as usize, 0);
         Some(corner)

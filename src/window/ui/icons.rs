@@ -23,14 +23,18 @@ impl Icon {
     pub fn draw(self, canvas: &mut Canvas, centre: Vec2, radius: f32, color: Color) {
         let points = |points: &[(f32, f32)]| points.iter().map(|point| Vec2::from(*point)).collect::<Vec<_>>();
         // Curves are made large and then shrunk, which keeps them round.
-        let curve = |at: Vec2, size: f32, from, sweep| arc(at * 10.0, Vec2::splat(size * 10.0), from, sweep).iter().map(|p| p / 10.0).collect::<Vec<_>>();
+        let curve = |at: Vec2, size: f32, from, sweep| {
+            arc(at * 10.0, Vec2::splat(size * 10.0), from, sweep).iter().map(|p| p / 10.0).collect::<Vec<_>>()
+        };
         let lines = match self {
             Self::Menu => [-0.6, 0.0, 0.6].map(|y| points(&[(-0.8, y), (0.8, y)])).into(),
             Self::Undo => vec![
                 points(&[(-0.35, -0.9), (-0.85, -0.4), (-0.35, 0.1)]),
                 [points(&[(-0.85, -0.4)]), curve(vec2(0.25, 0.2), 0.6, -PI / 2.0, PI), points(&[(-0.3, 0.8)])].concat(),
             ],
-            Self::Restart => vec![curve(Vec2::ZERO, 0.82, 0.2, 5.45), points(&[(0.8, -1.0), (0.75, -0.4), (0.15, -0.45)])],
+            Self::Restart => {
+                vec![curve(Vec2::ZERO, 0.82, 0.2, 5.45), points(&[(0.8, -1.0), (0.75, -0.4), (0.15, -0.45)])]
+            }
             Self::Hint => vec![
                 [curve(vec2(0.0, -0.42), 0.5, PI, 4.2), points(&[(0.0, 0.2), (0.0, 0.45)])].concat(),
                 points(&[(0.0, 0.72), (0.0, 0.96)]),

@@ -22,7 +22,10 @@ impl Line {
     pub fn wants(event: &KeyEvent) -> bool {
         use NamedKey::*;
         match event.logical_key {
-            Key::Named(key) => matches!(key, Enter | Space | Tab | Backspace | Delete | Home | End | ArrowLeft | ArrowRight | ArrowUp | ArrowDown),
+            Key::Named(key) => matches!(
+                key,
+                Enter | Space | Tab | Backspace | Delete | Home | End | ArrowLeft | ArrowRight | ArrowUp | ArrowDown
+            ),
             _ => true,
         }
     }
@@ -47,7 +50,8 @@ impl Line {
             Key::Named(key @ (NamedKey::ArrowUp | NamedKey::ArrowDown)) => {
                 let back = if key == NamedKey::ArrowUp { 1 } else { -1 };
                 self.recalled = self.recalled.saturating_add_signed(back).min(self.earlier.len());
-                self.text = (self.earlier.get(self.earlier.len() - self.recalled).cloned().unwrap_or_default(), String::new());
+                self.text =
+                    (self.earlier.get(self.earlier.len() - self.recalled).cloned().unwrap_or_default(), String::new());
             }
             _ if before.len() + after.len() >= limits::TEXT_BYTES => {}
             _ => before.extend(event.text.iter().flat_map(|text| text.chars()).filter(|c| !c.is_control())),

@@ -83,7 +83,10 @@ impl<'a> Ui<'a> {
         let mut pen = at + vec2(-self.width(text, style) * style.align, style.size * 0.36);
         for c in text.chars() {
             let glyph = self.fonts.glyph(c, (style.size * self.density).round() as u32);
-            let area = Area::new(((pen * self.density).round() + glyph.area.min) / self.density, glyph.area.size() / self.density);
+            let area = Area::new(
+                ((pen * self.density).round() + glyph.area.min) / self.density,
+                glyph.area.size() / self.density,
+            );
             self.canvas.textured(Ink::Glyphs, area, glyph.texels, style.color);
             pen.x += glyph.advance / self.density + style.spacing;
         }

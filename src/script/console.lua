@@ -1,5 +1,6 @@
 -- The environment of the console: its own variables, the level's locals, things by name, globals.
 local locals, find, globals, describe = ...
+locals = locals or {}
 
 local function show(value, depth)
   if type(value) == "string" and depth > 0 then return ("%q"):format(value) end

@@ -2,7 +2,7 @@
 local native, roots, watched = ...
 local upvalue, set_upvalue, metatable_of = native.upvalue, native.set_upvalue, native.metatable_of
 
-local names, copies, locals = {}, {}, {}
+local names, copies = {}, {}
 
 local function member(name, key)
   if #name > 100 then return name end
@@ -56,7 +56,7 @@ local function survey(root_names, globals, modules, callbacks)
       for slot = 1, 255 do
         local name, value = upvalue(object, slot)
         if not name then break end
-        copy[slot], locals[name] = { name, value }, locals[name] or { value }
+        copy[slot] = { name, value }
         reach(value, name)
       end
     else
@@ -100,4 +100,4 @@ local function repair(index)
   return changed
 end
 
-return { survey = survey, repair = repair, locals = locals }
+return { survey = survey, repair = repair }

@@ -51,11 +51,6 @@ impl Guard {
         Ok(Self { helper, fingerprints, names: readable(names), suspect: None })
     }
 
-    /// The level's local variables that callbacks use, each in a table of its own.
-    pub fn locals(&self) -> mlua::Result<Table> {
-        self.helper.get("locals")
-    }
-
     /// Puts back whatever has changed, and complains of it. The budget must be disarmed.
     pub fn check(&mut self, lua: &Lua) -> Result<(), Fault> {
         let mut first = None;

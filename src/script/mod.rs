@@ -4,6 +4,7 @@ mod api;
 pub mod args;
 mod budget;
 mod chunks;
+mod console;
 mod dispatch;
 mod guard;
 mod host;
@@ -30,7 +31,7 @@ pub use tweak::{Override, Tweak, TweakValue};
 use crate::fault::{Fault, Site};
 use crate::limits;
 use crate::pack::{Files, Source};
-use crate::sim::{Handle, Kind, Sim};
+use crate::sim::{Handle, Sim};
 use guard::Guard;
 use host::{Host, Phase};
 use kept::Kept;
@@ -50,6 +51,8 @@ pub struct Script {
     entered: bool,
     /// Callbacks that ran away, and would only do so again.
     silenced: Vec<usize>,
+    /// The top-level variables of the level's file.
+    locals: Option<Table>,
     console: Option<(Table, Function)>,
     members: BTreeMap<&'static str, Table>,
 }
@@ -79,7 +82,7 @@ impl Script {
         let kept = Rc::new(RefCell::new(Kept::new(&sandbox.lua)?));
         let members = api::register(&sandbox, host, &kept)?;
         sandbox.arm(limits::LUA_INSTRUCTIONS, limits::LUA_TIME);
-        sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ())?;
+        let locals = console::run_keeping_locals(&sandbox, source)?;
         sandbox.budget.disarm(&sandbox.lua);
         host.registry.borrow_mut().rules.sort();
         let callbacks = host.registry.borrow().callbacks.iter().map(|callback| callback.function.clone()).collect();
@@ -96,6 +99,7 @@ impl Script {
             handled: true,
             entered: false,
             silenced,
+            locals,
             console,
             members,
         };
@@ -171,34 +175,5 @@ impl Script {
         lua.load(include_str!("merge.lua")).set_name("=(merge)").call::<()>((&kept.roots, twins, &old[0], &old[1]))?;
         drop(kept);
         self.keep()
-    }
-
-    /// Runs a line from the console as if it were a handler, and prints its values.
-    pub fn eval(&mut self, code: &str) -> Result<(), Fault> {
-        let lua = &self.sandbox.lua;
-        if self.console.is_none() {
-            let host = self.host.clone();
-            let find = lua.create_function(move |_, name: String| {
-                let sim = host.sim.borrow();
-                let world = sim.world();
-                let found = [
-                    (Kind::Control, world.controls.position(&name)),
-                    (Kind::Actor, world.actors.position(&name)),
-                    (Kind::Figure, world.figures.position(&name)),
-                    (Kind::Timer, world.timers.position(&name)),
-                ];
-                Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
-            })?;
-            let (globals, chunk) =
-                (&self.sandbox.globals, lua.load(include_str!("console.lua")).set_name("=(console)"));
-            self.console =
-                Some(chunk.call((self.guard.locals()?, find, globals, globals.get::<Function>("tostring")?))?);
-        }
-        let Some((environment, run)) = self.console.clone() else { return Ok(()) };
-        let compile = |text: &str| self.sandbox.compile(&Arc::new(Source::typed("console", text)), &environment);
-        let chunk = compile(&format!("return {code}")).or_else(|_| compile(code))?;
-        self.enter(Phase::Handler)?;
-        self.sim_mut().edit();
-        self.sandbox.call(&run, chunk).map(drop)
     }
 }

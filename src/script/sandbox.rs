@@ -84,7 +84,8 @@ impl Sandbox {
         let (known, environment) = (chunks.clone(), globals.clone());
         let module = lua.create_function(move |lua, (name, depth): (String, usize)| {
             limits::at_most(depth + 1, limits::NESTING, "modules within modules").map_err(Fault::new)?;
-            Ok(compile(lua, &known, &services.module(&name)?, &environment)?)
+            let source = services.module(&name)?;
+            Ok(compile(lua, &known, &source, &source.text, &environment)?)
         })?;
         native.set("module", module)?;
         let xpcall = lua.globals().get("xpcall")?;
@@ -101,7 +102,12 @@ impl Sandbox {
     }
 
     pub fn compile(&self, source: &Arc<Source>, environment: &Table) -> Result<Function, Fault> {
-        compile(&self.lua, &self.chunks, source, environment)
+        self.compile_text(source, &source.text, environment)
+    }
+
+    /// Compiles a text that has the same lines as a source.
+    pub(super) fn compile_text(&self, source: &Arc<Source>, text: &str, environment: &Table) -> Result<Function, Fault> {
+        compile(&self.lua, &self.chunks, source, text, environment)
     }
 
     /// Something that says, inside a binding, which line has called it.
@@ -148,8 +154,8 @@ impl Sandbox {
     }
 }
 
-fn compile(lua: &Lua, chunks: &Chunks, source: &Arc<Source>, environment: &Table) -> Result<Function, Fault> {
-    let chunk = lua.load(&source.text).set_name(chunks.name(source)).set_mode(ChunkMode::Text);
+fn compile(lua: &Lua, chunks: &Chunks, source: &Arc<Source>, text: &str, environment: &Table) -> Result<Function, Fault> {
+    let chunk = lua.load(text).set_name(chunks.name(source)).set_mode(ChunkMode::Text);
     chunk.set_environment(environment.clone()).into_function().map_err(|error| {
         let fault = match error {
             mlua::Error::SyntaxError { message, .. } => chunks.split(&message),

@@ -57,6 +57,11 @@ pub fn play(launch: Launch) -> Result<(), Fault> {
     shell.result
 }
 
+/// Where a point of a level is in a window of some size, while nothing has moved the view.
+pub fn pixel_of(game: &crate::game::Game, size: [u32; 2], point: glam::Vec3) -> glam::Vec2 {
+    draw::viewer::Viewer::new(&game.sim(), glam::UVec2::from(size).as_vec2()).view.pixel(point)
+}
+
 /// Writes a line to standard output, whose reader may have gone.
 fn say(line: &str) {
     let _ = writeln!(std::io::stdout(), "{}", printable(line));

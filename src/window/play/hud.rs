@@ -49,7 +49,10 @@ impl Session {
         if let Some(game) = &self.live.game {
             let sim = game.sim();
             match &self.builder {
-                Some(builder) => builder.lay_out(ui, &sim, &self.viewer),
+                Some(builder) => {
+                    builder.lay_out(ui, &sim, &self.viewer);
+                    floor -= 100.0;
+                }
                 None => {
                     self.feedback(ui, &sim);
                     self.intro(ui, &sim, settings);
@@ -114,9 +117,9 @@ impl Session {
             veil(&mut ui.canvas, &sim.world().scene, ui.size, 1.0 - self.age / 0.9);
         }
         let strength = (self.age / 0.3).min((INTRO_SECONDS - self.age) / 0.8);
-        let style = Style::new(30.0, faded(ink_on(sim.world().scene.palette.sky[0]), strength)).stately();
-        for (line, row) in ui.wrap(&self.title().to_uppercase(), ui.size.x - 160.0, 2, style).iter().zip(0..) {
-            ui.text(line, vec2(ui.size.x / 2.0, 44.0 + 40.0 * row as f32), style);
+        let style = Style { align: 0.0, ..Style::new(26.0, faded(ink_on(sim.world().scene.palette.sky[0]), strength)).stately() };
+        for (line, row) in ui.wrap(&self.title().to_uppercase(), ui.size.x - 100.0, 2, style).iter().zip(0..) {
+            ui.text(line, vec2(76.0, 36.0 + 36.0 * row as f32), style);
         }
     }
 

@@ -34,10 +34,13 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
         .map(|block| graph.layout().node(block, Dir::PosY))
         .filter(|node| graph.layout().exists(*node));
     let walls = reached.into_iter().filter(|node| graph.layout().face(*node).1 != Dir::PosY);
+    let mut illusions = Vec::new();
     for node in walls.chain(floors).filter(|node| window.contains(at(*node))).take(NODES) {
         for link in graph.links(node).iter().filter(|link| link.kind != LinkKind::Script && node < link.to) {
-            let (width, color) = if link.kind == LinkKind::Illusion { (5.0, ILLUSION) } else { (1.6, FLAT) };
-            ui.canvas.line(&[at(node), at(link.to)], width, color);
+            match link.kind {
+                LinkKind::Illusion => illusions.push([at(node), at(link.to)]),
+                _ => ui.canvas.line(&[at(node), at(link.to)], 1.6, FLAT),
+            }
         }
         ui.canvas.rectangle(Area::around(at(node), Vec2::splat(5.0)), FLAT);
     }
@@ -60,6 +63,7 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
         ui.canvas.disc(at(*node), 4.0, WHITE);
         ui.text(name, place, style);
     }
+    illusions.iter().for_each(|ends| ui.canvas.line(ends, 5.0, ILLUSION));
 }
 
 pub fn legend(ui: &mut Ui) {

@@ -54,7 +54,7 @@ impl Icon {
 /// The impossible triangle: three bent faces, each a third of a turn from the last.
 fn tribar(canvas: &mut Canvas, centre: Vec2, radius: f32, color: Color) {
     // In steps along two sides of a triangular grid, from the middle of the hole.
-    let strips = [[(0, 0), (4, 0), (5, -1), (0, -1)], [(0, -1), (-1, -1), (-1, 3), (0, 2)]];
+    let strips = [[(2, 0), (3, -1), (-2, -1), (-2, 0)], [(-2, -1), (-1, -1), (-1, 5), (-2, 5)]];
     for (third, shade) in [(0.0, 0.0), (1.0, 0.3), (2.0, 0.6)] {
         let point = |(a, b): (i32, i32)| {
             let (a, b) = (a as f32 - 2.0 / 3.0, b as f32 - 2.0 / 3.0);

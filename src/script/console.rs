@@ -1,0 +1,78 @@
+//! The console: Lua typed into a running level.
+
+use std::ffi::c_int;
+use std::sync::Arc;
+
+use mlua::{Function, Table, ffi};
+
+use super::host::Phase;
+use super::{Sandbox, Script};
+use crate::fault::Fault;
+use crate::pack::Source;
+use crate::sim::{Handle, Kind};
+
+const NAME: &str = "console";
+
+/// A Lua function: a table of its caller's local variables, each in a table of its own.
+unsafe extern "C-unwind" fn locals_of_caller(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: the record is plain data that Lua fills in, and a C function has room for four values.
+    unsafe {
+        let (mut record, mut slot) = (std::mem::zeroed(), 1);
+        ffi::lua_newtable(state);
+        while ffi::lua_getstack(state, 1, &mut record) != 0 {
+            let name = ffi::lua_getlocal(state, &record, slot);
+            if name.is_null() {
+                break;
+            }
+            ffi::lua_createtable(state, 1, 0);
+            ffi::lua_insert(state, -2);
+            ffi::lua_rawseti(state, -2, 1);
+            ffi::lua_setfield(state, -2, name);
+            slot += 1;
+        }
+    }
+    1
+}
+
+/// Runs a level's file, and returns its top-level variables as they are at its end.
+pub(super) fn run_keeping_locals(sandbox: &Sandbox, source: &Arc<Source>) -> Result<Option<Table>, Fault> {
+    // A file with a syntax error, or with a `return` of its own, takes no further line.
+    let Ok(chunk) = sandbox.compile_text(source, &format!("{}\n;return ((...)())", source.text), &sandbox.globals) else {
+        return sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ()).map(|_| None);
+    };
+    // SAFETY: the function follows Lua's protocol.
+    let results = sandbox.call(&chunk, unsafe { sandbox.lua.create_c_function(locals_of_caller) }?)?;
+    Ok(results.front().and_then(|locals| locals.as_table().cloned()))
+}
+
+impl Script {
+    /// The console's environment, and the function that runs a chunk and prints its values.
+    fn open_console(&self) -> mlua::Result<(Table, Function)> {
+        let (lua, globals, host) = (&self.sandbox.lua, &self.sandbox.globals, self.host.clone());
+        let find = lua.create_function(move |_, name: String| {
+            let sim = host.sim.borrow();
+            let world = sim.world();
+            let found = [
+                (Kind::Control, world.controls.position(&name)),
+                (Kind::Actor, world.actors.position(&name)),
+                (Kind::Figure, world.figures.position(&name)),
+                (Kind::Timer, world.timers.position(&name)),
+            ];
+            Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
+        })?;
+        let chunk = lua.load(include_str!("console.lua")).set_name("=(console)");
+        chunk.call((self.locals.clone(), find, globals, globals.get::<Function>("tostring")?))
+    }
+
+    /// Runs a line as if it were a handler, and prints its values.
+    pub fn eval(&mut self, code: &str) -> Result<(), Fault> {
+        let (environment, run) = self.console.clone().map_or_else(|| self.open_console(), Ok)?;
+        self.console = Some((environment.clone(), run.clone()));
+        let source = Arc::new(Source::typed(NAME, code));
+        let expression = self.sandbox.compile_text(&source, &format!("return {code}"), &environment);
+        let chunk = expression.or_else(|_| self.sandbox.compile(&source, &environment))?;
+        self.enter(Phase::Handler)?;
+        self.sim_mut().edit();
+        self.sandbox.call(&run, chunk).map(drop)
+    }
+}

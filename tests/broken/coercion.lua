@@ -1,0 +1,2 @@
+scene.add { blocks = { { from = { 0, 0, 0 }, to = { 2, 0, 0 } } }, marks = { start = { 0, 0, 0 }, next = { 1, 0, 0 } } }
+level.player { at = "start", speed = "4" } --> `speed` must be a number

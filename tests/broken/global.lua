@@ -1,0 +1,2 @@
+
+levle.title "x" --> unknown global `levle`; did you mean `level`?

@@ -1,0 +1,1 @@
+level.titel "x" --> did you mean `title`?

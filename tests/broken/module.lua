@@ -1,0 +1,1 @@
+require "mechanisms.rotater" --> did you mean `mechanisms.rotator`?

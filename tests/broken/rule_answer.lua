@@ -1,0 +1,1 @@
+level.control { name = "go" }:allow(function() return 0 end) --> must be true or false

@@ -1,0 +1,1 @@
+scene.load "scene_parent"

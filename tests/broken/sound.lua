@@ -1,0 +1,1 @@
+sound.play "chim" --> did you mean `chime`?

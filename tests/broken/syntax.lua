@@ -1,0 +1,2 @@
+level.title "x"
+local = 1 --> <name> expected

@@ -1,0 +1,2 @@
+level.control { name = "go" }
+level.control { name = "go" } --> the control `go` is declared twice

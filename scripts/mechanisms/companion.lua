@@ -26,15 +26,33 @@ return function(options)
     name = options.name or "companion", at = options.at, color = options.color, solid = reversed ~= nil,
   }
 
-  player:on("step", function(_, from)
-    if not reversed then
-      companion:walk(from)
-      return
+  if not reversed then
+    player:on("step", function(_, from) companion:walk(from) end)
+    return companion
+  end
+
+  -- The steps still to copy, of which the first is under way. They pile up if the player is faster.
+  local state = level.state(companion:name() .. " steps", { owed = {} })
+  local function copy()
+    while state.owed[1] do
+      local next_node = companion:node():neighbor(state.owed[1])
+      companion:face(state.owed[1])
+      if next_node and #next_node:actors() == 0 and companion:walk(next_node) then return end
+      table.remove(state.owed, 1)
     end
-    local direction = reversed[player:facing()] or player:facing()
-    local next_node = companion:node():neighbor(direction)
-    companion:face(direction)
-    if next_node and #next_node:actors() == 0 then companion:walk(next_node) end
+  end
+  local function go_on()
+    table.remove(state.owed, 1)
+    copy()
+  end
+
+  player:on("step", function()
+    -- A fall, or the level's own script, may have ended its walk.
+    if not companion:walking() then state.owed = {} end
+    table.insert(state.owed, reversed[player:facing()] or player:facing())
+    if #state.owed == 1 then copy() end
   end)
+  companion:on("step", go_on)
+  companion:on("stop", go_on)
   return companion
 end

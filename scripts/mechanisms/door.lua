@@ -28,7 +28,9 @@ return function(options)
     local turn = TURN[tostring(options.walls and options.walls[index] or "-z"):lower()]
     if not turn then error("door: each of `walls` is one of +x, -x, +z, -z", 2) end
     local name, other = "door at " .. node:name(), ends[3 - index]
-    local frame = scene.prop { name = name, model = "door", at = node, rotation = { 0, turn, 0 }, color = options.color }
+    local frame = scene.prop {
+      name = name, model = "door", at = node, rotation = { 0, turn, 0 }, color = options.color,
+    }
     local leaf = scene.prop { name = name .. " leaf", model = "door_leaf", parent = frame, color = options.color }
     leaf:follow("scale", function() return { 1, open() and 0 or 1, 1 } end, { time = 0.5 })
 

@@ -23,12 +23,11 @@ return function(options)
   if not MODES[mode] then error("unknown mode `" .. mode .. "`; choose from `hold`, `once`, `toggle`", 2) end
   local function counts(actor) return options.actor == nil or actor == options.actor end
 
-  local function weight()
-    local count = 0
+  local function is_held()
     for _, actor in ipairs(node:actors()) do
-      if actor:node() == node and counts(actor) then count = count + 1 end
+      if actor:node() == node and counts(actor) then return true end
     end
-    return count
+    return false
   end
 
   local function announce(active, actor)
@@ -36,13 +35,20 @@ return function(options)
   end
 
   if mode == "hold" then
-    node:on("enter", function(actor)
-      if counts(actor) and weight() == 1 then announce(true, actor) end
-    end)
-    node:on("leave", function(actor)
-      if counts(actor) and weight() == 0 then announce(false, actor) end
-    end)
-    return { node = node, active = function() return weight() > 0 end }
+    -- Several actors can come and go in one tick, so it keeps what it last announced.
+    local name = options.name or (options.actor and options.actor:name() or "anyone") .. " on " .. node:name()
+    local heard = level.state(name, { active = false })
+    local function weigh(actor)
+      if not counts(actor) or heard.active == is_held() then return end
+      heard.active = is_held()
+      announce(heard.active, actor)
+    end
+    node:on("enter", weigh)
+    node:on("leave", weigh)
+    -- An actor who starts here may not have been declared yet.
+    level.on(name .. " begins", function() heard.active = is_held() end)
+    level.emit(name .. " begins")
+    return { node = node, active = is_held }
   end
 
   local state = level.state(options.name or "trigger at " .. node:name(), { active = false })

@@ -12,7 +12,9 @@
 ---@param options UmpireOptions
 ---@return Umpire
 return function(options)
-  level.options("umpire", options, { win = "function?", lose = "function?", time_limit = "number?", too_late = "string?" })
+  level.options("umpire", options, {
+    win = "function?", lose = "function?", time_limit = "number?", too_late = "string?",
+  })
   if options.lose then level.lose_when(options.lose) end
   if options.win then level.win_when(options.win) end
   if not options.time_limit then return {} end

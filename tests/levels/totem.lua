@@ -7,6 +7,8 @@ scene.add {
   blocks = {
     { from = { 0, 0, 0 }, to = { 6, 0, 0 } }, { at = { 8, 0, 0 } },
     { at = { 0, 2, -1 } }, { at = { 4, 2, -1 } }, { at = { 4, 2, -3 } },
+    -- A sill, level with the totem's waist.
+    { at = { 2, 1, 1 } },
     -- A branch under a beam that is too low for it.
     { from = { 6, 0, 1 }, to = { 6, 0, 3 } }, { at = { 6, 2, 2 }, walk = false },
   },

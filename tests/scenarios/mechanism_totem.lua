@@ -72,3 +72,8 @@ scenario("reload in mid-ride keeps the rider on it", "totem", function(game)
   game:reload()
   expect.equal({ game:at(), game:at "totem", game:link("totem_top", "far") }, { "totem_top", "landing", "flat" })
 end)
+
+scenario("nobody walks into its waist", "totem", function(game)
+  game:use("totem", "middle")
+  game:eval "assert(not scene.node { 2, 1, 1 }:neighbor '-z') return"
+end)

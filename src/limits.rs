@@ -43,6 +43,8 @@ pub const PICTURE_SIDE: u32 = 4096;
 pub const SHEET_PICTURES: usize = 64;
 pub const ANIMATION_SECONDS: usize = 300;
 pub const SOLVER_STATES: usize = 4_000_000;
+/// For the search, once a win is found, for one with fewer uses that takes haste.
+pub const REFINING_STATES: usize = 200_000;
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 
 /// Refuses a count that is past its limit.

@@ -10,7 +10,7 @@ return function(options)
   level.options("plate", options, {
     at = "node", mode = "string?", actor = "actor?", name = "string?", on_change = "function?", color = "string?",
   })
-  local name = options.name or "plate at " .. scene.node(options.at):name()
+  local name = options.name or ("plate at " .. scene.node(options.at):name())
   local switch = trigger {
     at = options.at, mode = options.mode, actor = options.actor, name = name,
     on_change = function(active, actor)

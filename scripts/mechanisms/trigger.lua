@@ -51,7 +51,7 @@ return function(options)
     return { node = node, active = is_held }
   end
 
-  local state = level.state(options.name or "trigger at " .. node:name(), { active = false })
+  local state = level.state(options.name or ("trigger at " .. node:name()), { active = false })
   node:on("enter", function(actor)
     if counts(actor) and (mode == "toggle" or not state.active) then
       state.active = not state.active

@@ -7,7 +7,7 @@ use super::solve::{moves_json, solution_json, summary, with_progress};
 use super::terminal::{self, BAD, FAINT, GOOD, WARY};
 use super::{Exit, Failure, Status, find_level, find_pack, means_pack, usual_pack};
 use crate::fault::{Fault, counted};
-use crate::game::Blueprint;
+use crate::game::{Blueprint, lua_spot};
 use crate::pack::{Pack, PackFile};
 use crate::verify::check::{self, Finding, Report, Severity, in_words};
 use crate::verify::solver::Verdict;
@@ -19,10 +19,11 @@ pub(super) fn levels_of(pack: &Pack) -> Result<Vec<PackFile>, Failure> {
 }
 
 fn report_json(level: &PackFile, report: &Report) -> Value {
-    let finding = |Finding { severity, kind, fault, moves }: &Finding| {
+    let finding = |Finding { severity, kind, fault, moves, nodes }: &Finding| {
         let site = fault.sites.first();
         json!({
             "severity": severity.name(), "kind": kind, "message": fault.message, "moves": moves_json(moves),
+            "nodes": nodes.iter().map(lua_spot).collect::<Vec<_>>(),
             "file": site.map(|site| &site.file), "line": site.map(|site| site.line).filter(|line| *line > 0),
         })
     };
@@ -40,7 +41,7 @@ fn print(level: &PackFile, report: &Report, status: Status) {
     };
     let verdict = report.solution.as_ref().map_or("does not load".into(), summary);
     terminal::say_marked(style, mark, format!("{}: {verdict}", level.name()));
-    for Finding { severity, kind, fault, moves } in &report.findings {
+    for Finding { severity, kind, fault, moves, .. } in &report.findings {
         let shows_moves = ["handler", "dead_end"].contains(kind);
         let after = if shows_moves { format!("\n     after: {}", in_words(moves)) } else { String::new() };
         match severity {

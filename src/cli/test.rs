@@ -30,10 +30,10 @@ fn run_once(arguments: &Test) -> Result<(Status, Vec<FileOutcome>), Failure> {
     let files: Vec<_> = scenario_files(arguments)?.par_iter().map(|file| scenario::run_file(file, filter)).collect();
     let (mut passed, mut failed, mut ticks) = (0, 0, 0);
     for (file, outcome) in files.iter().flat_map(|file| file.outcomes.iter().map(move |outcome| (file, outcome))) {
-        outcome.output.iter().for_each(terminal::say);
         let (style, mark, count) =
             if outcome.failure.is_none() { (GOOD, "ok  ", &mut passed) } else { (BAD, "FAIL", &mut failed) };
         terminal::say_marked(style, mark, format!("{}: {}", file.name, outcome.name));
+        outcome.output.iter().for_each(terminal::say);
         outcome.failure.iter().for_each(terminal::complain);
         (*count, ticks) = (*count + 1, ticks + outcome.ticks);
     }

@@ -23,7 +23,7 @@ pub use live::Live;
 pub use moves::{Move, Setting};
 pub use playback::Playback;
 pub use progress::{Place, Progress};
-pub use recording::{lua_string, scenario_text};
+pub use recording::{lua_spot, lua_string, scenario_text};
 pub use stage::Stage;
 
 use crate::action::TICKS_PER_SECOND;
@@ -52,13 +52,21 @@ struct Hold {
     changed: bool,
 }
 
+/// How things stood at the first reload since the last input.
+#[derive(Clone)]
+struct Anchor {
+    checkpoint: Checkpoint,
+    ticks: u64,
+    /// What the last reload said was lost.
+    notices: Vec<String>,
+}
+
 pub struct Game {
     blueprint: Blueprint,
     stage: Stage,
     history: History,
     hold: Option<Hold>,
-    /// The checkpoint and the time at the first reload since the last input.
-    anchor: Option<(Checkpoint, u64)>,
+    anchor: Option<Anchor>,
     moves: Vec<Move>,
     ticks: u64,
     reports: Vec<Report>,
@@ -391,10 +399,10 @@ impl Game {
         // The level's opening words are said once, but its prints are what the modder is waiting for.
         let mut printed = std::mem::take(&mut *stage.script.cues());
         printed.retain(|cue| matches!(cue, Cue::Print(_)));
-        let anchor = self.anchor.clone().filter(|(_, then)| self.ticks - then < ANCHOR_TICKS);
-        let (checkpoint, then) = anchor.unwrap_or_else(|| (self.stage.checkpoint(), self.ticks));
-        let notices = stage.restore(&checkpoint)?;
-        let mut behind = (self.ticks - then) as u32;
+        let anchor = self.anchor.clone().filter(|anchor| self.ticks - anchor.ticks < ANCHOR_TICKS);
+        let anchor = anchor.unwrap_or_else(|| Anchor { checkpoint: self.stage.checkpoint(), ticks: self.ticks, notices: Vec::new() });
+        let notices = stage.restore(&anchor.checkpoint)?;
+        let mut behind = (self.ticks - anchor.ticks) as u32;
         while behind > 0 {
             // A fault here is met again in play, where it is reported.
             behind -= stage.leap_guarded(behind).0;
@@ -402,8 +410,8 @@ impl Game {
         *stage.script.cues() = printed;
         stage.heard = self.stage.heard.as_ref().map(|_| Vec::new());
         self.gather_cues();
-        self.reports.extend(notices.into_iter().map(Report::Notice));
-        (self.stage, self.blueprint.files, self.anchor) = (stage, files.clone(), Some((checkpoint, then)));
+        self.reports.extend(notices.iter().filter(|notice| !anchor.notices.contains(notice)).cloned().map(Report::Notice));
+        (self.stage, self.blueprint.files, self.anchor) = (stage, files.clone(), Some(Anchor { notices, ..anchor }));
         self.jumps += 1;
         Ok(())
     }

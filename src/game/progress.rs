@@ -14,7 +14,7 @@ use crate::pack::{self, Pack};
 const FORMAT: u64 = 1;
 
 /// Where a player is within a level, and how they came there.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Place {
     pub(super) checkpoint: Checkpoint,
     pub(super) moves: Vec<Move>,

@@ -28,7 +28,8 @@ pub fn lua_string(text: impl AsRef<[u8]>) -> String {
     literal + "\""
 }
 
-fn spot(spot: &Spot) -> String {
+/// A node as a script would name it.
+pub fn lua_spot(spot: &Spot) -> String {
     let Spot::Face { at, face, part } = spot else { return lua_string(spot.to_string()) };
     let cell = format!("{{ {}, {}, {} }}", at.x, at.y, at.z);
     let face = (*face != Dir::PosY).then(|| format!(", face = \"{face}\""));
@@ -42,7 +43,7 @@ fn spot(spot: &Spot) -> String {
 fn setting(setting: &Setting) -> String {
     match setting {
         Setting::Text(text) => lua_string(text),
-        Setting::Node(node) => spot(node),
+        Setting::Node(node) => lua_spot(node),
         plain => plain.to_string(),
     }
 }
@@ -80,7 +81,7 @@ pub fn scenario_text(title: &str, level: &str, moves: &[Move], checks: &[String]
     let mut moves = moves.iter().peekable();
     while let Some(next) = moves.next() {
         let (method, mut arguments) = match next {
-            Move::Walk(to) => ("walk", vec![spot(to)]),
+            Move::Walk(to) => ("walk", vec![lua_spot(to)]),
             Move::Use(name, value) => ("use", vec![lua_string(name), value.as_ref().map_or("nil".into(), setting)]),
             Move::Grab(name) => ("grab", vec![lua_string(name)]),
             Move::Drag(value) => ("drag", vec![setting(value)]),

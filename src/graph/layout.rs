@@ -17,7 +17,7 @@ pub struct Stance {
     pub present: bool,
     /// The held or moving part that this one moves with, or else the ground.
     pub loose: PartId,
-    /// A part that an actor carries covers and hides nothing.
+    /// A part that an actor carries hides nothing, and covers only itself.
     pub carried: bool,
 }
 
@@ -154,7 +154,8 @@ impl Layout {
     }
 
     pub(super) fn is_open(&self, block: &Block, up: Dir) -> bool {
-        !block.headroom(up).into_iter().any(|cell| self.is_solid(cell))
+        let covers = |entry: &Entry| entry.solid && (!entry.carried || self.scene.blocks[entry.block as usize].part == block.part);
+        !block.headroom(up).into_iter().any(|cell| self.entries_at(cell).any(covers))
     }
 
     /// Every node that exists now.

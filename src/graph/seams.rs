@@ -41,15 +41,8 @@ impl Layout {
     fn needs_mending(&self, near: &End, far: &End) -> bool {
         // A far cube, or the slope that goes down from the seam, fills the gap that the face leaves.
         let fills_gap = far.block.shape.is_boxy();
-        // Walls line up by chance all the time, so they are mended only where the whole end does.
-        let end_matches = || {
-            near.port
-                .out
-                .sides()
-                .into_iter()
-                .map(Dir::vector)
-                .all(|side| !self.is_solid(near.block.cell + side) || self.is_solid(far.block.cell + side))
-        };
-        self.rank(near) > self.rank(far) && fills_gap && (near.port.up == Dir::PosY || end_matches())
+        // Walls line up by chance all the time, so they are mended only where two bars meet.
+        let is_bar = |end: &End| !near.port.out.sides().iter().any(|side| self.is_solid(end.block.cell + side.vector()));
+        self.rank(near) > self.rank(far) && fills_gap && (near.port.up == Dir::PosY || is_bar(near) && is_bar(far))
     }
 }

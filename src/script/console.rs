@@ -37,7 +37,8 @@ unsafe extern "C-unwind" fn locals_of_caller(state: *mut ffi::lua_State) -> c_in
 /// Runs a level's file, and returns its top-level variables as they are at its end.
 pub(super) fn run_keeping_locals(sandbox: &Sandbox, source: &Arc<Source>) -> Result<Option<Table>, Fault> {
     // A file with a syntax error, or with a `return` of its own, takes no further line.
-    let Ok(chunk) = sandbox.compile_text(source, &format!("{}\n;return ((...)())", source.text), &sandbox.globals) else {
+    let Ok(chunk) = sandbox.compile_text(source, &format!("{}\n;return ((...)())", source.text), &sandbox.globals)
+    else {
         return sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ()).map(|_| None);
     };
     // SAFETY: the function follows Lua's protocol.

@@ -60,14 +60,18 @@ local function survey(root_names, globals, modules, callbacks)
         reach(value, name)
       end
     else
-      if rawget(object, "__mode") ~= nil then error("levels cannot use __mode, which `" .. names[index] .. "` has", 0) end
+      if rawget(object, "__mode") ~= nil then
+        error("levels cannot use __mode, which `" .. names[index] .. "` has", 0)
+      end
       each(object, function(key, value)
         copy[key] = value
         if type(key) == "table" then reach(key, member(names[index], key)) end
         if type(value) == "table" or type(value) == "function" then reach(value, member(names[index], key)) end
       end)
       local metatable = metatable_of(object)
-      if metatable and rawget(metatable, "__metatable") ~= false then reach(metatable, names[index] .. "'s metatable") end
+      if metatable and rawget(metatable, "__metatable") ~= false then
+        reach(metatable, names[index] .. "'s metatable")
+      end
       copy = { copy, metatable }
     end
     copies[index] = copy

@@ -106,7 +106,12 @@ impl Sandbox {
     }
 
     /// Compiles a text that has the same lines as a source.
-    pub(super) fn compile_text(&self, source: &Arc<Source>, text: &str, environment: &Table) -> Result<Function, Fault> {
+    pub(super) fn compile_text(
+        &self,
+        source: &Arc<Source>,
+        text: &str,
+        environment: &Table,
+    ) -> Result<Function, Fault> {
         compile(&self.lua, &self.chunks, source, text, environment)
     }
 
@@ -154,7 +159,13 @@ impl Sandbox {
     }
 }
 
-fn compile(lua: &Lua, chunks: &Chunks, source: &Arc<Source>, text: &str, environment: &Table) -> Result<Function, Fault> {
+fn compile(
+    lua: &Lua,
+    chunks: &Chunks,
+    source: &Arc<Source>,
+    text: &str,
+    environment: &Table,
+) -> Result<Function, Fault> {
     let chunk = lua.load(text).set_name(chunks.name(source)).set_mode(ChunkMode::Text);
     chunk.set_environment(environment.clone()).into_function().map_err(|error| {
         let fault = match error {

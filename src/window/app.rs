@@ -229,7 +229,9 @@ impl App {
 
     pub fn update(&mut self, size: Vec2, seconds: f32) {
         if let Screen::Level(_, session) = &mut self.screen {
+            let had_dialog = session.has_dialog();
             session.update(size, if self.page.is_some() { 0.0 } else { seconds }, &mut self.services);
+            self.services.announcements.extend((session.has_dialog() && !had_dialog).then(|| "dialog".to_owned()));
             self.is_quitting |= session.has_been_shown();
         }
     }

@@ -6,7 +6,8 @@ local function fits(value, wanted)
   for word in wanted:gmatch("%a+") do
     if word == kind or word == "any" then return true end
     -- These can be given by name too.
-    if (word == "part" or word == "node") and kind == "string" or word == "node" and kind == "table" then return true end
+    if word == "part" and kind == "string" then return true end
+    if word == "node" and (kind == "string" or kind == "table") then return true end
   end
   return false
 end

@@ -63,18 +63,26 @@ pub(super) fn lint(stage: &Stage, poses: &[State]) -> Vec<Finding> {
             scene_site(stage, &["parts", scene.parts.name(*b)]),
         ));
     }
-    let mut note = |kind, message| findings.push(Finding::new(Severity::Note, kind, message, file()));
+    let mut note =
+        |kind, message, nodes| findings.push(Finding { nodes, ..Finding::new(Severity::Note, kind, message, file()) });
     for ((a, b), seen) in illusions.iter().take(LISTED) {
-        note("illusion", format!("an illusion joins {} and {} {}", scene.spot(*a), scene.spot(*b), when(seen)));
+        let (a, b) = (scene.spot(*a), scene.spot(*b));
+        note("illusion", format!("an illusion joins {a} and {b} {}", when(seen)), vec![a, b]);
     }
     misses.retain(|(a, b, _), _| !illusions.contains_key(&(*a.min(b), *a.max(b))));
     for ((a, b, way), seen) in misses.iter().take(LISTED) {
         let (a, b) = (scene.spot(*a), scene.spot(*b));
-        note("near_miss", format!("a near miss {}: {b} would join {a} if it moved one cell toward {way}", when(seen)));
+        note(
+            "near_miss",
+            format!("a near miss {}: {b} would join {a} if it moved one cell toward {way}", when(seen)),
+            vec![a, b],
+        );
     }
-    for (kind, count) in [("collision", collisions.len()), ("illusion", illusions.len()), ("near_miss", misses.len())] {
+    for (kind, count) in
+        [("collisions", collisions.len()), ("illusions", illusions.len()), ("near misses", misses.len())]
+    {
         if count > LISTED {
-            note(kind, format!("{} more of the kind `{kind}` are not listed", count - LISTED));
+            note("unlisted", format!("{} more {kind} are not listed", count - LISTED), Vec::new());
         }
     }
     findings

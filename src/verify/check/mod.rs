@@ -8,6 +8,7 @@ pub(super) use reach::can_win;
 use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
+use crate::scene::Spot;
 use crate::sim::{Anchor, Handle, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +32,13 @@ pub struct Finding {
     pub fault: Fault,
     /// The moves that show it.
     pub moves: Vec<Move>,
+    /// The nodes that it is about.
+    pub nodes: Vec<Spot>,
 }
 
 impl Finding {
     fn new(severity: Severity, kind: &'static str, message: String, site: Site) -> Self {
-        Self { severity, kind, fault: Fault::new(message).at(site), moves: Vec::new() }
+        Self { severity, kind, fault: Fault::new(message).at(site), moves: Vec::new(), nodes: Vec::new() }
     }
 }
 
@@ -76,7 +79,8 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
     let mut solver = match Solver::new(blueprint, Effort { thorough: false, ..effort }) {
         Ok(solver) => solver,
         Err(fault) => {
-            let failure = Finding { severity: Severity::Error, kind: "load", fault, moves: Vec::new() };
+            let failure =
+                Finding { severity: Severity::Error, kind: "load", fault, moves: Vec::new(), nodes: Vec::new() };
             return Report { solution: None, findings: vec![failure] };
         }
     };
@@ -91,6 +95,7 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
                 kind: "handler",
                 fault: mishap.fault,
                 moves: mishap.moves,
+                nodes: Vec::new(),
             });
         }
     }

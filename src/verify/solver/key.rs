@@ -51,11 +51,14 @@ impl KeyMaker {
         for part in &state.parts {
             (part.absent, part.layer.unwrap_or(u8::MAX)).hash(self);
         }
-        for (joint, now) in world.joints.iter().zip(&state.joints) {
+        for (index, (joint, now)) in world.joints.iter().zip(&state.joints).enumerate() {
+            // Where a glide takes the same time from anywhere, it does not matter how far it has come.
+            let rule = world.follower_of.get(&Channel::Joint(index as u32)).map(|rule| world.followers[*rule].pace);
+            let position = if let Some(Pace::Seconds(_)) = rule { f64::from(now.stood) } else { now.position };
             // A wheel that keeps turning comes round again, unless a script counts its turns.
             let is_wound = joint.hinge && now.stood.abs() >= 8 && !observed.turns;
             let turns = if is_wound { (now.stood - 8 * now.stood.signum()) / 4 * 4 } else { 0 };
-            (now.stood - turns, ((now.position - f64::from(turns)) * 4096.0).round() as i64, now.loose).hash(self);
+            (now.stood - turns, ((position - f64::from(turns)) * 4096.0).round() as i64, now.loose).hash(self);
         }
         for (index, actor) in state.actors.iter().enumerate() {
             let stride = actor.stride.map(|stride| (stride.to, stride.ticks - stride.elapsed));

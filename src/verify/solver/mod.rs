@@ -171,10 +171,14 @@ impl<'a> Solver<'a> {
     pub fn solve(&mut self) -> Solution {
         let (verdict, mishaps) = (Verdict::Unsolvable, Vec::new());
         let mut best = Solution { verdict, states: 0, fewer_may_do: false, mishaps, grain: Grain::Calm };
+        let most_states = self.effort.states;
         for grain in [Grain::Calm, Grain::Brisk, Grain::Exact] {
             let Some(most_uses) = best.verdict.uses().map_or(Some(usize::MAX), |uses| uses.checked_sub(1)) else {
                 break;
             };
+            if most_uses < usize::MAX {
+                self.effort.states = most_states.min(limits::REFINING_STATES);
+            }
             let (end, steps, failures, findings, growing) = self.search(grain, false, most_uses, |search, end| {
                 let steps = if let End::Won(id) = end { search.steps_to(id) } else { Vec::new() };
                 let growing = (end == End::GaveUp).then(|| growth::most_varied(search.explorer, &search.samples));
@@ -216,6 +220,7 @@ impl<'a> Solver<'a> {
                 break;
             }
         }
+        self.effort.states = most_states;
         if best.verdict == Verdict::Unsolvable && !best.mishaps.is_empty() {
             best.verdict = Verdict::Unknown("some moves fail with an error".into());
         }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3, vec2};
 
 use super::canvas::Area;
 use super::placement::Placement;
-use crate::lattice::{Dir, Pose, flatten, unflatten};
+use crate::lattice::{Cell, Pose, flatten, unflatten};
 use crate::scene::{Block, GROUND, Shape};
 use crate::sim::{Choice, Sim, World};
 
@@ -93,26 +93,35 @@ fn poses(world: &World) -> Vec<Vec<Pose>> {
     poses
 }
 
-fn haze(sim: &Sim) -> Option<(f32, f32)> {
-    let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
+/// It goes by the blocks as they are written, so that no moving part takes it along.
+fn haze(world: &World, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
+    let scene = &world.scene;
     if let Some(water) = scene.water {
         return Some((water - WATER_DEPTH, water));
     }
-    let solids = || {
-        (0..scene.blocks.len()).map(|index| (index, layout.block(index))).filter(|(_, block)| block.shape.is_solid())
-    };
-    let foot = solids().map(|(_, block)| block.cell.y).min()? as f32 - 0.5;
+    let solids = || scene.blocks.iter().filter(|block| block.shape.is_solid()).map(|block| block.cell);
+    let foot = solids().map(|cell| cell.y).min()? as f32 - 0.5;
     // Mist stays below every floor, so that it hides no path and betrays no seam.
-    let floors = solids().filter(|(_, block)| (block.cell.y as f32) < foot + scene.palette.mist + 1.0);
-    let floor =
-        floors.filter(|(index, _)| layout.exists(layout.node(*index, Dir::PosY))).map(|(_, block)| block.cell.y).min();
-    let top = floor.map_or(f32::MAX, |floor| floor as f32 - 0.5).min(foot + scene.palette.mist);
+    let is_floor = |cell: &Cell| !scene.blocks_at(cell + Cell::Y).any(|above| scene.blocks[above].shape.is_solid());
+    let mut top = foot + scene.palette.mist;
+    for cell in solids() {
+        if cell.y as f32 - 0.5 < top && is_floor(&cell) {
+            top = cell.y as f32 - 0.5;
+        }
+    }
+    // An arm that swings down may meet a bar there.
+    for joint in world.joints.iter().filter(|joint| joint.hinge && joint.axis.axis() != 1) {
+        let corners = scene.bounds(joint.part).into_iter().flat_map(|(low, high)| [low, high]);
+        let heights = corners.flat_map(|corner| poses[joint.part].iter().map(move |pose| pose.cell(corner).y as f32 - 0.5));
+        top = heights.fold(top, f32::min);
+    }
     (top > foot).then_some((foot, top))
 }
 
 impl Extent {
     pub fn of(sim: &Sim, placement: &Placement) -> Self {
-        let (world, haze) = (sim.world(), haze(sim));
+        let (world, poses) = (sim.world(), poses(sim.world()));
+        let haze = haze(world, &poses);
         let lowest = haze.map_or(f32::MIN, |(hidden, clear)| hidden + (clear - hidden) / 4.0);
         let (mut flat, mut low, mut high) = (Area { min: Vec2::MAX, max: Vec2::MIN }, Vec3::MAX, Vec3::MIN);
         let mut add = |point: Vec3, above: f32| {
@@ -125,7 +134,7 @@ impl Extent {
         let heights: Vec<f32> = world.scene.models.iter().map(|model| model.bounds().1.y.max(1.0)).collect();
         let height =
             |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
-        for (part, poses) in poses(world).into_iter().enumerate() {
+        for (part, poses) in poses.into_iter().enumerate() {
             let now = sim.settled_graph().layout().stance(part).pose;
             for pose in poses.iter().filter(|pose| **pose != now && part != GROUND).chain([&now]) {
                 let blocks = world.scene.parts[part].blocks.iter().map(|index| &world.scene.blocks[*index as usize]);

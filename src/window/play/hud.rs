@@ -117,7 +117,10 @@ impl Session {
             veil(&mut ui.canvas, &sim.world().scene, ui.size, 1.0 - self.age / 0.9);
         }
         let strength = (self.age / 0.3).min((INTRO_SECONDS - self.age) / 0.8);
-        let style = Style { align: 0.0, ..Style::new(26.0, faded(ink_on(sim.world().scene.palette.sky[0]), strength)).stately() };
+        let style = Style {
+            align: 0.0,
+            ..Style::new(26.0, faded(ink_on(sim.world().scene.palette.sky[0]), strength)).stately()
+        };
         for (line, row) in ui.wrap(&self.title().to_uppercase(), ui.size.x - 100.0, 2, style).iter().zip(0..) {
             ui.text(line, vec2(76.0, 36.0 + 36.0 * row as f32), style);
         }

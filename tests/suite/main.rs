@@ -1,0 +1,17 @@
+//! All integration tests, in one program so that Fyrox is linked once.
+
+mod building;
+mod commands;
+mod docs;
+mod errors;
+mod files;
+mod links;
+mod play;
+mod reload;
+mod sandbox;
+mod saves;
+mod solver;
+mod support;
+mod watching;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

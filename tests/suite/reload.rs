@@ -1,0 +1,152 @@
+//! What survives a reload, and what takes effect.
+
+use tribar::game::{Game, Live, Move, Setting};
+use tribar::pack::Files;
+use tribar::script::TweakValue;
+
+use crate::support::{BRIDGE, Driven, LEVEL, Workshop, set, tap, walk};
+
+fn playing(extra: &str) -> (Workshop, Game) {
+    let workshop = Workshop::with(&format!("{BRIDGE}{extra}"));
+    let game = workshop.game();
+    (workshop, game)
+}
+
+/// An edit that moves every block and every declaration to another position in its list.
+fn shuffle(workshop: &Workshop, game: &mut Game) {
+    let first = "scene.add { parts = { aaa = { blocks = { { at = { 9, 9, 0 } } } } } }
+        require 'mechanisms.slider' { part = 'aaa', axis = '+x', stops = { 0, 1 } } level.state('first', {})";
+    workshop.save(game, "local rotator", &format!("{first} local rotator"));
+}
+
+#[test]
+fn a_walk_and_a_turn_go_on_from_where_they_were() {
+    let ((workshop, mut game), (_, mut undisturbed)) = (playing(""), playing(""));
+    for next in [set("bridge", 1), walk("goal"), Move::Wait(37)] {
+        game.play(&next).unwrap();
+        undisturbed.play(&next).unwrap();
+    }
+    shuffle(&workshop, &mut game);
+    assert_eq!(game.sim().state().joints[1], undisturbed.sim().state().joints[0]);
+    game.rest();
+    undisturbed.rest();
+    assert_eq!((game.at(), game.ticks()), ("goal".into(), undisturbed.ticks()));
+}
+
+#[test]
+fn a_drag_and_the_undo_history_survive() {
+    let (workshop, mut game) = playing("");
+    game.make(&[walk("b"), walk("e"), Move::Grab("bridge".into())]);
+    shuffle(&workshop, &mut game);
+    game.make(&[Move::Release(Setting::Number(1.0))]);
+    assert_eq!(game.ask("bridge.joint:position()"), "1");
+    game.make(&[Move::Undo, Move::Undo]);
+    assert_eq!((game.at(), game.ask("bridge.joint:position()")), ("b".into(), "0".into()));
+    game.make(&[Move::Redo]);
+    assert_eq!(game.at(), "e");
+}
+
+#[test]
+fn a_cutscene_goes_on_and_ends_once() {
+    let (workshop, mut game) = playing(
+        "local lamp = scene.prop { name = 'lamp', model = 'lantern' }
+         action.run(action.sequence { action.tween(lamp, { scale = 3 }, { time = 2 }), action.emit('lit', scene.node 'e') }, { block = true })
+         level.on('lit', function(node) print('lit', node) end)",
+    );
+    game.wait(90);
+    shuffle(&workshop, &mut game);
+    assert_eq!(game.play(&walk("e")), Err("a cutscene holds the input".into()));
+    game.rest();
+    assert_eq!((game.said(), game.ticks()), (vec!["lit\te".into()], 120));
+    workshop.save(&mut game, "'lit', node", "'again', node");
+    assert!(game.sim().is_at_rest());
+}
+
+#[test]
+fn a_changed_speed_height_or_default_takes_effect() {
+    let (workshop, mut game) = playing(
+        "local state = level.state { up = false, coins = 0, lives = 3, last = false }
+         scene.add { parts = { lift = { blocks = { { at = { 0, 0, 5 } } } } } }
+         local lift = scene.part('lift'):rail '+y'
+         lift:follow('position', function() return state.up and 2 or 0 end)
+         level.control { name = 'go' }:on('use', function() state.up, state.coins, state.lives, state.last = true, 5, 2, player:node() end)",
+    );
+    game.make(&[walk("b"), tap("go")]);
+    shuffle(&workshop, &mut game);
+    workshop.save(&mut game, "and 2 or", "and 4 or");
+    workshop.save(&mut game, "lives = 3", "lives = 9, keys = 1");
+    workshop.save(&mut game, "speed = 1", "speed = 4");
+    game.rest();
+    assert_eq!(game.ask("lift:position(), state.coins, state.lives, state.keys, state.last"), "4\t5\t9\t1\tb");
+    let before = game.ticks();
+    game.make(&[set("bridge", 1)]);
+    assert_eq!(game.ticks() - before, 15);
+}
+
+#[test]
+fn a_deleted_handler_or_lock_is_gone_and_none_is_ever_doubled() {
+    let (lock, handler) = (
+        "bridge.control:allow(function() return false end)",
+        "scene.node('b'):on('enter', function() print 'hello' end)",
+    );
+    let (workshop, mut game) = playing(&format!("{lock} {handler}"));
+    (0..10).for_each(|_| workshop.save(&mut game, "level.goal", " level.goal"));
+    game.make(&[walk("e")]);
+    assert_eq!((game.said(), game.play(&set("bridge", 1))), (vec!["hello".into()], Err("bridge is locked".into())));
+    workshop.save(&mut game, lock, "");
+    workshop.save(&mut game, handler, "");
+    game.make(&[set("bridge", 1), walk("a")]);
+    assert_eq!(game.said(), [""; 0]);
+}
+
+#[test]
+fn renaming_the_part_under_the_player_gives_a_notice() {
+    let (workshop, mut game) = playing("");
+    game.make(&[set("bridge", 1), walk("middle")]);
+    workshop.save(&mut game, "bridge", "span");
+    assert_eq!(game.said(), ["the part `bridge` is gone", "the control `bridge` is gone"]);
+    game.make(&[set("span", 1), walk("goal")]);
+    assert_eq!(game.ask("level.outcome()"), "won");
+}
+
+#[test]
+fn a_player_whose_block_is_deleted_goes_to_the_nearest_and_back_when_it_returns() {
+    let (workshop, mut game) = playing("");
+    game.make(&[walk("e")]);
+    workshop.edit(LEVEL, "e = { 4, 0, 0 },", "");
+    workshop.save(&mut game, "to = { 4, 0, 0 }", "to = { 3, 0, 0 }");
+    assert_eq!(game.said(), ["the node under `player` is gone, so it now stands on [3, 0, 0]"]);
+    workshop.save(&mut game, "to = { 3, 0, 0 }", "to = { 4, 0, 0 }");
+    assert_eq!(game.at(), "[4, 0, 0]");
+}
+
+#[test]
+fn a_half_written_or_broken_save_loses_nothing() {
+    let (workshop, mut game) = playing(
+        "local state = level.state { coins = 0 } level.control { name = 'go' }:on('use', function() state.coins = 7 end)",
+    );
+    game.make(&[set("bridge", 3), walk("middle"), tap("go")]);
+    let (whole, before) = (workshop.read(LEVEL), game.sim().state().clone());
+    for text in ["", &whole[..whole.find("level.goal").unwrap()], "level.title(", &whole] {
+        workshop.write(LEVEL, text);
+        assert_eq!(game.reload(&mut Files::new(game.level().pack.clone())).is_ok(), text != "level.title(");
+        game.wait(30);
+    }
+    assert_eq!(*game.sim().state(), before);
+}
+
+#[test]
+fn a_tweak_applies_at_once_and_is_written_back_alone() {
+    let text = "\u{feff}-- level.tweak('gap', 2)\r\nlocal gap = level.tweak( 'gap' ,2--[[ two ]], { max = 9 })\r\nlocal other = 2\r\n";
+    let workshop = Workshop::with(text);
+    let mut live = Live::open(workshop.level(), || {});
+    let game = live.game.as_mut().unwrap();
+    assert_eq!(
+        game.tweak("gap", TweakValue::Number(10.0)),
+        Err("the tweak `gap` is a whole number from 0 to 9".into())
+    );
+    game.tweak("gap", TweakValue::Number(7.0)).unwrap();
+    assert_eq!(game.ask("gap"), "7");
+    live.write_tweak(0).unwrap();
+    assert_eq!(workshop.read(LEVEL), text.replace(",2--", ",7--"));
+}

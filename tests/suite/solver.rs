@@ -1,0 +1,215 @@
+//! The solver, the checks and the hints.
+
+use std::collections::{HashSet, VecDeque};
+
+use proptest::prelude::*;
+use tribar::game::{Blueprint, Game, Move};
+use tribar::pack::Pack;
+use tribar::sim::{Input, Outcome};
+use tribar::verify::check::{check, in_words};
+use tribar::verify::hint::{Hint, hint};
+use tribar::verify::solver::{Effort, Solution, Solver, Verdict};
+
+use crate::support::{BRIDGE, Driven, Workshop, repository, seeded, set, tap, walk};
+
+fn solve_with(level: &str, effort: Effort) -> Solution {
+    let workshop = Workshop::with(level);
+    Solver::new(&Blueprint::new(&workshop.level()), effort).unwrap_or_else(|fault| panic!("{fault}")).solve()
+}
+
+fn solve(level: &str) -> Solution {
+    solve_with(level, Effort::default())
+}
+
+fn puzzle(name: &str) -> String {
+    std::fs::read_to_string(repository().join(format!("tests/levels/{name}.lua"))).unwrap()
+}
+
+#[test]
+fn towers_of_hanoi_take_their_known_number_of_moves() {
+    assert_eq!(solve(&puzzle("hanoi")).verdict.uses(), Some(255));
+}
+
+#[test]
+fn the_hardest_eight_puzzle_takes_31_moves_and_its_mirror_none() {
+    let solution = solve(&puzzle("sliding"));
+    assert_eq!(solution.verdict.uses(), Some(31));
+    let swapped = solve(&puzzle("sliding").replace("8, 6, 7", "6, 8, 7"));
+    assert_eq!((swapped.verdict, swapped.states), (Verdict::Unsolvable, 181_440));
+}
+
+#[test]
+fn the_answer_does_not_depend_on_the_number_of_threads() {
+    let [one, four] = [1, 4].map(|threads| {
+        solve_with(&puzzle("sliding").replace("8, 6, 7", "7, 8, 6"), Effort { threads, ..Effort::default() })
+    });
+    assert_eq!((one.verdict, one.states), (four.verdict, four.states));
+}
+
+#[test]
+fn priests_and_devils_takes_eleven_crossings() {
+    let level = Pack::Builtin.level("priests_and_devils").unwrap();
+    let Verdict::Solved(moves) = Solver::new(&Blueprint::new(&level), Effort::default()).unwrap().solve().verdict
+    else {
+        panic!()
+    };
+    assert_eq!(moves.iter().filter(|next| **next == tap("boat")).count(), 11);
+}
+
+#[test]
+fn an_endless_search_is_unknown_and_names_what_grew() {
+    let level = "local state = level.state { flag = false, count = 0 }
+        level.control { name = 'more' }:on('use', function() state.count, state.flag = state.count + 1, not state.flag end)";
+    let Verdict::Unknown(why) = solve_with(level, Effort { states: 2000, ..Effort::default() }).verdict else {
+        panic!()
+    };
+    assert!(why.contains("`state.count` kept taking new values"), "{why}");
+}
+
+#[test]
+fn a_time_limit_is_met_to_the_tick() {
+    // The bridge turns while the walker comes, and then there are eight steps of a quarter second.
+    let timed =
+        |seconds: f64| solve(&format!("{BRIDGE} require 'mechanisms.umpire' {{ time_limit = {seconds} }}")).verdict;
+    assert_eq!([9.0, 2.05].map(|seconds| timed(seconds).uses()), [Some(1); 2]);
+    assert_eq!(timed(1.9), Verdict::Unsolvable);
+}
+
+#[test]
+fn a_door_that_shuts_by_itself_is_run_through() {
+    let level = format!(
+        "{BRIDGE} local open = level.timer 'open'
+         bridge.control:allow(function() return false end)
+         scene.node('a'):on('enter', function() open:start(SECONDS) end)
+         graph.link('e', 'goal', {{ when = function() return open:running() end }})"
+    );
+    assert_eq!(solve(&level.replace("SECONDS", "1.1")).verdict.uses(), Some(0));
+    assert_eq!(solve(&level.replace("SECONDS", "0.9")).verdict, Verdict::Unsolvable);
+}
+
+#[test]
+fn a_win_that_depends_on_facing_is_found() {
+    let level = format!(
+        "{BRIDGE} level.win_when(function() return player:node() == scene.node 'b' and player:facing() == '-x' end)"
+    );
+    assert_eq!(solve(&level).verdict.uses(), Some(0));
+}
+
+/// Tries whole walks and uses in a real game, and tells states apart by all that a recording would check.
+fn fewest_uses_by_brute_force(blueprint: &Blueprint) -> Option<usize> {
+    let mut game: Game = blueprint.game(None).unwrap();
+    let (mut open, mut seen) = (VecDeque::from([(0, game.place())]), HashSet::new());
+    while let Some((uses, place)) = open.pop_front() {
+        game.resume(place.clone());
+        if game.sim().state().outcome == Outcome::Won {
+            return Some(uses);
+        } else if !seen.insert(game.expectations()) {
+            continue;
+        }
+        let mut inputs: Vec<_> = game.query().reach(0, false).into_iter().map(Input::Walk).collect();
+        for (control, declared) in game.sim().world().controls.iter().enumerate() {
+            inputs.extend((0..declared.values.len()).map(|value| Input::Use { control, value }));
+        }
+        for input in inputs {
+            game.resume(place.clone());
+            if game.input(input).is_ok() {
+                game.rest();
+                if let Input::Walk(_) = input {
+                    open.push_front((uses, game.place()))
+                } else {
+                    open.push_back((uses + 1, game.place()))
+                }
+            }
+        }
+    }
+    None
+}
+
+/// Scattered floor on a small board, with a turning bar, a sliding block, and a switch that locks the bar.
+fn random_level(seed: u64) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut cell = || format!("{{ {}, 0, {} }}", random.i32(0..6), random.i32(0..4));
+    let floor: String = (0..11).map(|_| format!("{{ at = {} }},", cell())).collect();
+    let (hub, sled, switch) = (seed % 4 + 1, cell(), cell());
+    format!(
+        "scene.add {{ blocks = {{ {floor} {{ at = {{ -1, 0, 0 }} }}, {{ at = {{ 0, 0, 0 }} }}, {{ at = {{ 6, 0, 2 }} }}, {{ at = {switch} }} }},
+           parts = {{ bar = {{ pivot = {{ {hub}, 0, 1 }}, blocks = {{ {{ from = {{ {hub}, 0, 1 }}, to = {{ {hub}, 0, 2 }} }} }} }}, sled = {{ blocks = {{ {{ at = {sled} }} }} }} }} }}
+         level.player {{ at = {{ at = {{ -1, 0, 0 }}, part = '' }} }}
+         level.goal {{ at = {{ 6, 0, 2 }}, part = '' }}
+         local switch = require 'mechanisms.trigger' {{ at = {{ at = {switch}, part = '' }}, mode = 'toggle' }}
+         require 'mechanisms.activator' {{ mechanism = require 'mechanisms.rotator' {{ part = 'bar', axis = '+y' }}, when = switch.active }}
+         require 'mechanisms.slider' {{ part = 'sled', axis = '+x', stops = {{ -2, 0, 1 }} }}"
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn the_solver_agrees_with_a_naive_search(seed: u64) {
+        let workshop = Workshop::with(&random_level(seed));
+        let blueprint = Blueprint::new(&workshop.level());
+        let verdict = Solver::new(&blueprint, Effort::default()).unwrap().solve().verdict;
+        prop_assert!(!matches!(verdict, Verdict::Unknown(_)));
+        prop_assert_eq!(verdict.uses(), fewest_uses_by_brute_force(&blueprint));
+    }
+}
+
+/// A pit beside `b`, with no way out.
+const PIT: &str = "scene.add { blocks = { { at = { 1, -3, 4 } } }, marks = { pit = { 1, -3, 4 } } } graph.link('b', 'pit', { one_way = true })";
+
+fn findings(extra: &str) -> Vec<String> {
+    let workshop = Workshop::with(&format!("{BRIDGE}{extra}"));
+    let findings = check(&Blueprint::new(&workshop.level()), Effort::default()).findings;
+    findings
+        .iter()
+        .map(|finding| format!("{}: {} / {}", finding.kind, finding.fault.message, in_words(&finding.moves)))
+        .collect()
+}
+
+#[test]
+fn check_finds_each_kind_of_fault_and_nothing_in_a_sound_level() {
+    assert_eq!(findings("").iter().filter(|finding| !finding.starts_with("near_miss")).count(), 0);
+    let cases = [
+        (PIT, "dead_end: a dead end: in 4 states, the level is not lost and can no longer be won / walk to pit"),
+        ("level.control { name = 'bell' }", "unneeded_control: the level can be won without the control `bell`"),
+        (
+            "scene.add { blocks = { { at = { 0, 0, 9 } } }, marks = { isle = { 0, 0, 9 } } }",
+            "unreached_mark: nobody can ever reach the mark `isle`",
+        ),
+        (
+            "scene.add { blocks = { { at = { 5, 0, 0 } } } }",
+            "collision: `bridge` collides with the ground at bridge = 1, or bridge = 3",
+        ),
+        (
+            "scene.add { blocks = { { at = { 9, 3, 5 } } } }",
+            "illusion: an illusion joins [6, 0, 1] of bridge and [9, 3, 5] at bridge = 0",
+        ),
+        (
+            "scene.add { blocks = { { at = { 2, 4, 3 } } } }",
+            "at every stop: a would join [2, 4, 3] if it moved one cell toward +y",
+        ),
+        ("graph.cut('goal', { 6, 0, 1 }) graph.cut('goal', { 6, 0, -1 })", "unsolvable: the level cannot be won"),
+        (
+            "scene.node('middle'):on('enter', function() error 'deep' end)",
+            "handler: deep / set bridge to 1, walk to middle",
+        ),
+    ];
+    for (extra, words) in cases {
+        assert!(findings(extra).iter().any(|finding| finding.contains(words)), "{words}: {:#?}", findings(extra));
+    }
+}
+
+#[test]
+fn a_hint_points_at_the_next_move_or_says_how_far_to_undo() {
+    let workshop = Workshop::with(&format!("{BRIDGE}{PIT}"));
+    let mut game = workshop.game();
+    let mut hint_after = |moves: &[Move]| {
+        game.make(moves);
+        let checkpoints: Vec<_> = [game.stage().checkpoint()].into_iter().chain(game.past().cloned()).collect();
+        hint(game.blueprint(), &checkpoints, Effort::default()).unwrap()
+    };
+    assert_eq!(hint_after(&[]), Hint::Next(set("bridge", 1), false));
+    assert_eq!(hint_after(&[set("bridge", 3)]), Hint::Next(walk("goal"), false));
+    assert_eq!(hint_after(&[walk("pit"), set("bridge", 0)]), Hint::Undo(2));
+}

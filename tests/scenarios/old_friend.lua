@@ -1,0 +1,37 @@
+---Fetches the totem, and rides it through the gate.
+---@param game Game
+local function ride_to_balcony(game)
+  game:use("totem", "by_porch")
+  game:walk("totem_top")
+  game:use("totem", "past_gate")
+  game:walk("balcony")
+end
+
+scenario("the totem carries the walker, and holds the bridge", "old_friend", function(game)
+  ride_to_balcony(game)
+  game:use("totem", "round_plate")
+  game:walk("bell")
+  game:walk("balcony")
+  game:use("totem", "past_gate")
+  game:walk("totem_top")
+  game:use("totem", "by_shrine")
+  game:walk("goal")
+  expect.equal(game:outcome(), "won")
+end)
+
+scenario("the balcony is out of reach from below, and level from beyond", "old_friend", function(game)
+  game:use("totem", "by_porch")
+  game:walk("totem_top")
+  game:use("totem", "under_gate")
+  expect.equal(game:can_reach("balcony"), false)
+  game:use("totem", "past_gate")
+  expect.equal(game:link("totem_top", "balcony"), "illusion")
+end)
+
+scenario("the high bridge sinks when the totem leaves its plate", "old_friend", function(game)
+  ride_to_balcony(game)
+  game:use("totem", "round_plate")
+  expect.equal(game:can_reach("bell"), true)
+  game:use("totem", "under_gate")
+  expect.equal(game:can_reach("bell"), false)
+end)

@@ -9,6 +9,8 @@ level.title "The Observatory"
 scene.load "observatory"
 level.player { at = "start", facing = "+x" }
 level.goal "goal"
+
+-- The totem comes first, so that it learns its road while the ferry still stands where it is written.
 totem { at = "road" }
 
 -- The turntable turns only under the walker, and the ferry sails only when it is empty.

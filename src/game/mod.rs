@@ -400,7 +400,11 @@ impl Game {
         let mut printed = std::mem::take(&mut *stage.script.cues());
         printed.retain(|cue| matches!(cue, Cue::Print(_)));
         let anchor = self.anchor.clone().filter(|anchor| self.ticks - anchor.ticks < ANCHOR_TICKS);
-        let anchor = anchor.unwrap_or_else(|| Anchor { checkpoint: self.stage.checkpoint(), ticks: self.ticks, notices: Vec::new() });
+        let anchor = anchor.unwrap_or_else(|| Anchor {
+            checkpoint: self.stage.checkpoint(),
+            ticks: self.ticks,
+            notices: Vec::new(),
+        });
         let notices = stage.restore(&anchor.checkpoint)?;
         let mut behind = (self.ticks - anchor.ticks) as u32;
         while behind > 0 {
@@ -410,7 +414,8 @@ impl Game {
         *stage.script.cues() = printed;
         stage.heard = self.stage.heard.as_ref().map(|_| Vec::new());
         self.gather_cues();
-        self.reports.extend(notices.iter().filter(|notice| !anchor.notices.contains(notice)).cloned().map(Report::Notice));
+        self.reports
+            .extend(notices.iter().filter(|notice| !anchor.notices.contains(notice)).cloned().map(Report::Notice));
         (self.stage, self.blueprint.files, self.anchor) = (stage, files.clone(), Some(Anchor { notices, ..anchor }));
         self.jumps += 1;
         Ok(())

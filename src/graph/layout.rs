@@ -154,7 +154,9 @@ impl Layout {
     }
 
     pub(super) fn is_open(&self, block: &Block, up: Dir) -> bool {
-        let covers = |entry: &Entry| entry.solid && (!entry.carried || self.scene.blocks[entry.block as usize].part == block.part);
+        let covers = |entry: &Entry| {
+            entry.solid && (!entry.carried || self.scene.blocks[entry.block as usize].part == block.part)
+        };
         !block.headroom(up).into_iter().any(|cell| self.entries_at(cell).any(covers))
     }
 

@@ -42,7 +42,8 @@ impl Layout {
         // A far cube, or the slope that goes down from the seam, fills the gap that the face leaves.
         let fills_gap = far.block.shape.is_boxy();
         // Walls line up by chance all the time, so they are mended only where two bars meet.
-        let is_bar = |end: &End| !near.port.out.sides().iter().any(|side| self.is_solid(end.block.cell + side.vector()));
+        let is_bar =
+            |end: &End| !near.port.out.sides().iter().any(|side| self.is_solid(end.block.cell + side.vector()));
         self.rank(near) > self.rank(far) && fills_gap && (near.port.up == Dir::PosY || is_bar(near) && is_bar(far))
     }
 }

@@ -254,13 +254,13 @@ local function required(name, ok, result)
   return modules[name]
 end
 
-function lib.require(name)
+lib.require = native.framed(function(name)
   if type(name) ~= "string" then error("require: expected a module's name, got " .. type(name), 2) end
   if modules[name] ~= nil then return modules[name] end
   if loading[name] then error("require: the module `" .. name .. "` requires itself, through others or not", 2) end
   local chunk = native.module(name, depth)
   loading[name], depth = true, depth + 1
   return required(name, xpcall(chunk, native.trace, name))
-end
+end)
 
 return { lib = lib, globals = globals, math = maths, modules = modules, publish = publish }

@@ -113,6 +113,22 @@ pub(super) unsafe extern "C-unwind" fn sorted_keys(state: *mut ffi::lua_State) -
     }
 }
 
+/// A Lua function that wraps another in a C function, since a tail call of one keeps the caller's line.
+pub(super) unsafe extern "C-unwind" fn framed(state: *mut ffi::lua_State) -> c_int {
+    unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: a C function has room for one more value, and nothing here has a destructor.
+        unsafe {
+            ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, ffi::lua_gettop(state) - 1, 1);
+        }
+        1
+    }
+    // SAFETY: the prelude gives it one argument.
+    unsafe { ffi::lua_pushcclosure(state, call, 1) };
+    1
+}
+
 /// How many items a table has before its first nil.
 pub(super) unsafe fn list_length(state: *mut ffi::lua_State, table: c_int) -> i64 {
     let mut length = 0;

@@ -181,6 +181,8 @@ fn natives(lua: &Lua, budget: &Rc<Budget>, traced: &Rc<RefCell<Option<Fault>>>) 
     let native = lua.create_table()?;
     // SAFETY: the function follows Lua's protocol.
     native.set("sorted_keys", unsafe { lua.create_c_function(raw::sorted_keys) }?)?;
+    // SAFETY: so does this one.
+    native.set("framed", unsafe { lua.create_c_function(raw::framed) }?)?;
     let unknown = |_: &Lua, (kind, name, known): (String, LuaString, Vec<LuaString>)| {
         Ok(fault::unknown(&kind, &name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))
     };

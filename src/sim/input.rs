@@ -47,6 +47,8 @@ impl Sim {
         match input {
             Input::Walk(to) => {
                 self.silence().map_or(Ok(()), Err)?;
+                let led = self.state.held.filter(|held| matches!(self.world.controls[*held].grip, Grip::Actor(_)));
+                led.map_or(Ok(()), |held| Err(Refusal::HandFull(held)))?;
                 self.send(self.world.player.ok_or(Refusal::NoPlayer)?, to)
             }
             Input::Use { control, value } => {

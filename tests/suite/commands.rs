@@ -53,7 +53,7 @@ fn graph_lists_each_link_once_as_it_stands_in_the_world() {
 #[test]
 fn each_outcome_has_its_exit_status() {
     let workshop = Workshop::with(BRIDGE);
-    workshop.run(&["solve", "level"]).expect(0, "1. set bridge to 1\n   2. walk to goal");
+    workshop.run(&["solve", "level"]).expect(0, "2. set bridge to 1\n   3. walk to goal");
     workshop.run(&["solve", "level", "--max-states", "2"]).expect(3, "unknown");
     workshop.run(&["solve", "levle"]).expect(2, "did you mean `level`?");
     workshop.run(&["solve", "no/such.lua"]).expect(2, "no/such.lua");

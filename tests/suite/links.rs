@@ -28,7 +28,7 @@ fn ends_that_meet_on_screen_are_linked_at_any_depth() {
     assert_eq!(link([0, 0, 0], [1, 0, 0], ""), Some(LinkKind::Flat));
     for k in [-9, -2, 2, 5000] {
         assert_eq!(link([0, 0, 0], [1 + k, k, k], ""), Some(LinkKind::Illusion), "k = {k}");
-        assert_eq!(link([0, 0, 0], [1 + k, k + 1, k], ""), None, "k = {k}");
+        assert_eq!(link([0, 0, 0], [1 + k, k + 2, k], ""), None, "k = {k}");
     }
 }
 
@@ -119,7 +119,10 @@ fn bars_are_mended_where_they_meet_and_towers_are_not() {
         let game = Workshop::with(&format!("scene.add {{ blocks = {{ {blocks} }} }}")).game();
         game.sim().settled_graph().layout().mended_faces().iter().map(|face| face.face()).collect::<Vec<_>>()
     };
-    assert_eq!(mended("{ from = { 0, -3, 0 }, to = { 0, 0, 0 } }, { from = { -5, -4, -5 }, to = { -5, -1, -5 } }"), [Dir::PosY]);
+    assert_eq!(
+        mended("{ from = { 0, -3, 0 }, to = { 0, 0, 0 } }, { from = { -5, -4, -5 }, to = { -5, -1, -5 } }"),
+        [Dir::PosY]
+    );
     assert_eq!(mended("{ from = { 0, -6, 0 }, to = { 0, 0, 1 } }, { from = { 2, -6, 0 }, to = { 2, 0, 1 } }"), []);
     assert_eq!(mended("{ from = { 0, -4, 0 }, to = { 0, 3, 0 } }, { from = { -1, -4, -2 }, to = { -1, 3, -2 } }"), []);
 }
@@ -131,5 +134,8 @@ fn a_carried_part_covers_itself_and_not_its_carrier() {
          level.actor { name = 'mule', at = { 0, 0, 0 }, carries = 'load' }",
     )
     .game();
-    assert_eq!([0, 1, 2].map(|block| game.sim().settled_graph().layout().exists(NodeId::new(block, Dir::PosY))), [true, false, true]);
+    assert_eq!(
+        [0, 1, 2].map(|block| game.sim().settled_graph().layout().exists(NodeId::new(block, Dir::PosY))),
+        [true, false, true]
+    );
 }

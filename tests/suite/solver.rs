@@ -192,7 +192,7 @@ fn check_finds_each_kind_of_fault_and_nothing_in_a_sound_level() {
         ("graph.cut('goal', { 6, 0, 1 }) graph.cut('goal', { 6, 0, -1 })", "unsolvable: the level cannot be won"),
         (
             "scene.node('middle'):on('enter', function() error 'deep' end)",
-            "handler: deep / set bridge to 1, walk to middle",
+            "handler: deep / walk to e, set bridge to 1, walk to ",
         ),
     ];
     for (extra, words) in cases {
@@ -209,7 +209,8 @@ fn a_hint_points_at_the_next_move_or_says_how_far_to_undo() {
         let checkpoints: Vec<_> = [game.stage().checkpoint()].into_iter().chain(game.past().cloned()).collect();
         hint(game.blueprint(), &checkpoints, Effort::default()).unwrap()
     };
-    assert_eq!(hint_after(&[]), Hint::Next(set("bridge", 1), false));
+    assert_eq!(hint_after(&[]), Hint::Next(walk("e"), false));
+    assert_eq!(hint_after(&[walk("e")]), Hint::Next(set("bridge", 1), false));
     assert_eq!(hint_after(&[set("bridge", 3)]), Hint::Next(walk("goal"), false));
     assert_eq!(hint_after(&[walk("pit"), set("bridge", 0)]), Hint::Undo(2));
 }

@@ -11,6 +11,7 @@ use crate::graph::{Graph, LinkKind};
 use crate::lattice::{Dir, column};
 use crate::scene::{GROUND, NodeId, Port, site_of_keys};
 use crate::sim::State;
+use crate::verify::solver::Map;
 
 /// Findings of one kind past this many are counted, not listed.
 const LISTED: usize = 100;
@@ -24,7 +25,7 @@ pub(super) fn scene_site(stage: &Stage, keys: &[&str]) -> Site {
 /// Each thing that was seen, with the poses in which it was.
 type Sightings<T> = BTreeMap<T, Vec<usize>>;
 
-pub(super) fn lint(stage: &Stage, poses: &[State]) -> Vec<Finding> {
+pub(super) fn lint(stage: &Stage, Map { poses, rides, .. }: &Map) -> Vec<Finding> {
     let scene = stage.sim().world().scene.clone();
     let (mut collisions, mut illusions, mut misses) = (Sightings::new(), Sightings::new(), Sightings::new());
     // Large levels are looked at in fewer poses, to bound the time.
@@ -41,9 +42,10 @@ pub(super) fn lint(stage: &Stage, poses: &[State]) -> Vec<Finding> {
         let floors: Vec<_> = graph.layout().nodes().filter(|node| graph.layout().face(*node).1 == Dir::PosY).collect();
         let walked: Vec<_> = state.actors.iter().map(|actor| actor.node).collect();
         let regions = regions(graph, floors.into_iter().chain(walked));
-        for node in regions.keys() {
-            for link in graph.links(*node).iter().filter(|link| link.kind == LinkKind::Illusion && *node < link.to) {
-                illusions.entry((*node, link.to)).or_default().push(pose);
+        let is_fixed = |node: NodeId| !graph.layout().stance(scene.part_of(node)).carried;
+        for node in regions.keys().filter(|node| is_fixed(**node)) {
+            for to in illusions_from(graph, *node).filter(|to| *node < *to && is_fixed(*to)) {
+                illusions.entry((*node, to)).or_default().push(pose);
             }
         }
         for miss in near_misses(graph, &regions, &ups) {
@@ -69,6 +71,14 @@ pub(super) fn lint(stage: &Stage, poses: &[State]) -> Vec<Finding> {
         let (a, b) = (scene.spot(*a), scene.spot(*b));
         note("illusion", format!("an illusion joins {a} and {b} {}", when(seen)), vec![a, b]);
     }
+    for ((a, b), (actor, place)) in carried_illusions(stage, rides).into_iter().take(LISTED) {
+        let (a, b) = (scene.spot(a), scene.spot(b));
+        note(
+            "illusion",
+            format!("an illusion joins {a} and {b} while {actor} stands on {}", scene.spot(place)),
+            vec![a, b],
+        );
+    }
     misses.retain(|(a, b, _), _| !illusions.contains_key(&(*a.min(b), *a.max(b))));
     for ((a, b, way), seen) in misses.iter().take(LISTED) {
         let (a, b) = (scene.spot(*a), scene.spot(*b));
@@ -86,6 +96,27 @@ pub(super) fn lint(stage: &Stage, poses: &[State]) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn illusions_from(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+    graph.links(node).into_iter().filter(|link| link.kind == LinkKind::Illusion).map(|link| link.to)
+}
+
+/// The illusions that the tops of carried parts make, each with its carrier and a place where that stands then.
+fn carried_illusions(stage: &Stage, rides: &[State]) -> BTreeMap<(NodeId, NodeId), (String, NodeId)> {
+    let (mut sim, mut found) = (stage.sim_mut(), BTreeMap::new());
+    for state in rides {
+        sim.restore(state);
+        sim.graph();
+        let (world, graph) = (sim.world(), sim.settled_graph());
+        for ((name, actor), now) in world.actors.entries().zip(&state.actors) {
+            let blocks = actor.carries.iter().flat_map(|part| &world.scene.parts[*part].blocks);
+            for top in blocks.map(|block| graph.layout().node(*block as usize, Dir::PosY)) {
+                found.extend(illusions_from(graph, top).map(|to| ((top, to), (name.to_owned(), now.node))));
+            }
+        }
+    }
+    found
 }
 
 /// Says at which stops something was seen, naming only the joints that it depends on.

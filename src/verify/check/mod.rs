@@ -109,8 +109,11 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
         findings.push(Finding::new(Severity::Error, "unsolvable", message, stage.script.site(None)));
     }
     if let Some(survey) = survey {
-        findings.extend(lint_play(stage, &survey));
-        findings.extend(geometry::lint(stage, &survey.map.poses));
+        // Play that an error cuts short says nothing of what can be reached.
+        if survey.mishaps.is_empty() {
+            findings.extend(lint_play(stage, &survey));
+        }
+        findings.extend(geometry::lint(stage, &survey.map));
     }
     findings.sort_by_key(|finding| finding.severity);
     Report { solution: Some(solution), findings }

@@ -150,12 +150,14 @@ impl Explorer {
     /// The moves that count as a use.
     pub fn uses(&self) -> Vec<Step> {
         let (sim, mut steps) = (self.stage.sim(), Vec::new());
-        let can_hold = self.grain != Grain::Calm && self.has_a_pace_of_its_own(&sim);
+        let can_hold = self.grain == Grain::Exact || self.grain == Grain::Brisk && self.has_a_pace_of_its_own(&sim);
         for (index, control) in sim.world().controls.iter().enumerate().filter(|(i, _)| sim.obstacle(*i).is_none()) {
             let kept = (control.grip != Grip::Tap).then(|| sim.state().controls[index].value);
             // An actor is led one stop at a time, which saves trying every way from everywhere.
             let is_led = matches!(control.grip, Grip::Actor(_));
-            let values = (0..control.values.len()).filter(|value| !is_led && Some(*value) != kept);
+            // To turn a part round in mid-move is to grab it and release it.
+            let is_skipped = is_led || can_hold && glides(&sim, control.joints());
+            let values = (0..control.values.len()).filter(|value| !is_skipped && Some(*value) != kept);
             steps.extend(values.map(|value| Step::new(Input::Use { control: index, value })));
             steps.extend((is_led || can_hold && kept.is_some()).then(|| Step::new(Input::Grab(index))));
         }
@@ -211,7 +213,9 @@ impl Explorer {
             }
         } else {
             let length = next_happening(&self.stage.sim(), &self.observed).unwrap_or(1);
-            let length = if self.grain == Grain::Exact { 1 } else { length };
+            // Where nothing has a pace of its own, acting later is never better.
+            let length =
+                if self.grain == Grain::Exact && self.has_a_pace_of_its_own(&self.stage.sim()) { 1 } else { length };
             while ticks < length && self.stage.sim().state().outcome == Outcome::Playing {
                 ticks += self.leap(length - ticks)?;
             }
@@ -296,11 +300,13 @@ fn is_under_way(sim: &Sim, input: Input, control: Option<usize>) -> bool {
         (Input::Walk(_), _) => world.player.is_some_and(strides),
         (Input::Grab(_), _) | (_, None | Some(Grip::Tap)) => false,
         (_, Some(Grip::Actor(actor))) => strides(*actor),
-        (_, Some(Grip::Joints(joints))) => joints.iter().any(|(joint, _)| {
-            let follower = world.follower_of.get(&Channel::Joint(*joint as u32));
-            follower.is_some_and(|follower| state.follows[*follower].glide.is_some())
-        }),
+        (_, Some(Grip::Joints(joints))) => glides(sim, joints),
     }
+}
+
+fn glides(sim: &Sim, joints: &[(usize, f64)]) -> bool {
+    let follower = |(joint, _): &(usize, f64)| sim.world().follower_of.get(&Channel::Joint(*joint as u32));
+    joints.iter().filter_map(follower).any(|follower| sim.state().follows[*follower].glide.is_some())
 }
 
 /// The stops that an actor can reach without passing another.

@@ -203,7 +203,12 @@ impl<'a> Solver<'a> {
                 End::GaveUp if is_solved => best.fewer_may_do = true,
                 End::GaveUp => {
                     let growing = growing.map(|what| format!("; {what} kept taking new values")).unwrap_or_default();
-                    best.verdict = Verdict::Unknown(format!("the search stopped at {} states{growing}", end.1));
+                    let search = if grain == Grain::Calm {
+                        "the search"
+                    } else {
+                        "no calm play wins, and the search for a hasty one"
+                    };
+                    best.verdict = Verdict::Unknown(format!("{search} stopped at {} states{growing}", end.1));
                 }
                 End::Exhausted => {}
             }

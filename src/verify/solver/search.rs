@@ -10,7 +10,7 @@ use super::explorer::{Explorer, Findings, Step};
 use super::key::Key;
 use crate::fault::Fault;
 use crate::game::Blueprint;
-use crate::sim::{Outcome, State};
+use crate::sim::{Outcome, State, World};
 
 /// States that are expanded between two merges.
 const BATCH: usize = 4096;
@@ -43,6 +43,8 @@ pub(in crate::verify) struct Map {
     pub lost: Vec<u32>,
     /// One state for each way in which the parts were seen to stand.
     pub poses: Vec<State>,
+    /// The same for each place of the actors that carry parts.
+    pub rides: Vec<State>,
     pose_keys: rustc_hash::FxHashSet<Vec<i32>>,
 }
 
@@ -212,7 +214,7 @@ impl<'a> Search<'a> {
                 self.samples.push(state.clone());
             }
             if let Some(map) = &mut self.map {
-                map.note_pose(self.explorer.unpack(&state));
+                map.note_pose(self.explorer.stage.sim().world(), self.explorer.unpack(&state));
             }
             match (outcome, &mut self.map) {
                 (Outcome::Won, None) => return Some(End::Won(fresh)),
@@ -231,10 +233,15 @@ impl<'a> Search<'a> {
 impl Map {
     const POSES: usize = 512;
 
-    fn note_pose(&mut self, state: State) {
+    fn note_pose(&mut self, world: &World, state: State) {
         let parts = state.parts.iter().map(|part| if part.absent { -2 } else { part.layer.map_or(-1, i32::from) });
-        let pose = state.joints.iter().map(|joint| joint.stood).chain(parts).collect();
+        let pose: Vec<_> = state.joints.iter().map(|joint| joint.stood).chain(parts).collect();
         let is_still = state.joints.iter().all(|joint| !joint.loose);
+        let carriers = world.actors.iter().zip(&state.actors).filter(|(actor, _)| actor.carries.is_some());
+        let ride: Vec<_> = pose.iter().copied().chain(carriers.map(|(_, now)| now.node.0 as i32)).collect();
+        if is_still && ride != pose && self.rides.len() < Self::POSES && self.pose_keys.insert(ride) {
+            self.rides.push(state.clone());
+        }
         if is_still && self.poses.len() < Self::POSES && self.pose_keys.insert(pose) {
             self.poses.push(state);
         }

@@ -112,7 +112,8 @@ fn haze(world: &World, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
     // An arm that swings down may meet a bar there.
     for joint in world.joints.iter().filter(|joint| joint.hinge && joint.axis.axis() != 1) {
         let corners = scene.bounds(joint.part).into_iter().flat_map(|(low, high)| [low, high]);
-        let heights = corners.flat_map(|corner| poses[joint.part].iter().map(move |pose| pose.cell(corner).y as f32 - 0.5));
+        let heights =
+            corners.flat_map(|corner| poses[joint.part].iter().map(move |pose| pose.cell(corner).y as f32 - 0.5));
         top = heights.fold(top, f32::min);
     }
     (top > foot).then_some((foot, top))

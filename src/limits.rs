@@ -48,7 +48,7 @@ pub const REFINING_STATES: usize = 200_000;
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 
 /// Refuses a count that is past its limit.
-pub fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
+pub fn at_most(count: usize, limit: usize, what: impl std::fmt::Display) -> Result<(), String> {
     if count > limit { Err(format!("too many {what}: the limit is {limit}")) } else { Ok(()) }
 }
 

@@ -28,7 +28,7 @@ impl<T> Named<T> {
 
     pub fn add(&mut self, name: &str, item: T) -> Result<usize, String> {
         limits::name(name)?;
-        limits::at_most(self.items.len() + 1, limits::THINGS, &format!("{}s", self.kind))?;
+        limits::at_most(self.items.len() + 1, limits::THINGS, format_args!("{}s", self.kind))?;
         if self.index.contains_key(name) {
             return Err(format!("the {} `{name}` is declared twice", self.kind));
         }

@@ -34,9 +34,7 @@ return function(options)
   local head = { x, y + height, z }
   ---@type BlockSpec[]
   local blocks = {
-    -- A carried block covers nothing, so the faces inside the pillar must be closed by hand.
-    { from = { x, y + 1, z }, to = head, walk = false },
-    { at = head },
+    { from = { x, y + 1, z }, to = head },
     { from = { x, y + 1, z }, to = head, shape = "totem_band" },
     { at = head, shape = "totem_face" },
   }

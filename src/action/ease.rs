@@ -35,7 +35,12 @@ impl Ease {
         fault::keyword("easing", word, &choices)
     }
 
+    #[inline]
     pub fn apply(self, share: f32) -> f32 {
+        // The usual curve is called directly, so that it can be inlined.
+        if self == Self::default() {
+            return curve::quad_in_out(share);
+        }
         CURVES.get(self.0 as usize).map_or(share, |(_, curve)| curve(share))
     }
 }

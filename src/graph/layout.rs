@@ -49,12 +49,21 @@ pub struct Layout {
     /// Front first.
     columns: FxHashMap<Column, SmallVec<[Entry; 1]>>,
     pub(super) has_fences: bool,
+    pub(super) has_ladders: bool,
+    pub(super) has_carried_slopes: bool,
 }
 
 impl Layout {
     pub(super) fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
-        let has_fences = scene.blocks.iter().any(|block| block.shape.is_fence());
-        let mut layout = Self { scene: scene.clone(), stances, columns: FxHashMap::default(), has_fences };
+        let others: Vec<_> = scene.blocks.iter().filter(|block| !block.shape.is_boxy()).collect();
+        let mut layout = Self {
+            has_fences: others.iter().any(|block| block.shape.is_fence()),
+            has_ladders: others.iter().any(|block| block.shape == Shape::Ladder),
+            has_carried_slopes: others.iter().any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
+            scene: scene.clone(),
+            stances,
+            columns: FxHashMap::default(),
+        };
         layout.columns.reserve(scene.blocks.len().min(1 << 17));
         for index in 0..scene.blocks.len() {
             if let Some((at, entry)) = layout.entry(index) {
@@ -197,6 +206,7 @@ impl Layout {
         self.columns.values().map(|entries| &entries[..])
     }
 
+    #[inline]
     pub(super) fn entries_at(&self, cell: Cell) -> impl Iterator<Item = &Entry> {
         let (mut rest, wanted) = (self.stack(column(cell)), depth(cell));
         std::iter::from_fn(move || {

@@ -60,8 +60,16 @@ impl Layout {
         let (cell, up) = (port.cell(), port.up.vector());
         let next = cell + port.out.vector();
         let mut ends = Ends::new();
-        for index in [next, next + up, cell + up].into_iter().flat_map(|cell| self.blocks_at(cell)) {
-            ends.extend(self.end_with(index, self.block(index), facing));
+        let gather = |ends: &mut Ends, cell: Cell| {
+            self.blocks_at(cell).for_each(|index| ends.extend(self.end_with(index, self.block(index), facing)));
+        };
+        gather(&mut ends, next);
+        // A slope's foot is in the cell above, which is empty over an uncovered cube. A ladder's is over our own.
+        if self.has_carried_slopes || !ends.iter().any(|end| end.block.shape == Shape::Cube) {
+            gather(&mut ends, next + up);
+        }
+        if self.has_ladders {
+            gather(&mut ends, cell + up);
         }
         ends
     }

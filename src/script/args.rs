@@ -76,8 +76,11 @@ impl Arg {
         Self { value, name, item: None }
     }
 
-    fn label(&self) -> String {
-        self.item.map_or_else(|| format!("`{}`", self.name), |item| format!("`{}[{item}]`", self.name))
+    fn label(&self) -> impl Display {
+        std::fmt::from_fn(|f| match self.item {
+            Some(item) => write!(f, "`{}[{item}]`", self.name),
+            None => write!(f, "`{}`", self.name),
+        })
     }
 
     pub fn wrong<T>(&self, wanted: impl Display) -> Read<T> {
@@ -130,7 +133,7 @@ impl Arg {
 
     pub fn text(&self) -> Read<String> {
         let Value::String(text) = &self.value else { return self.wrong("a string") };
-        limits::at_most(text.as_bytes().len(), limits::TEXT_BYTES, &format!("bytes in {}", self.label()))?;
+        limits::at_most(text.as_bytes().len(), limits::TEXT_BYTES, format_args!("bytes in {}", self.label()))?;
         text.to_str().map_or_else(|_| self.wrong("valid UTF-8"), |text| Ok(text.to_owned()))
     }
 
@@ -160,7 +163,7 @@ impl Arg {
     pub fn list<T>(&self, most: usize, mut read: impl FnMut(&Self) -> Read<T>) -> Read<Vec<T>> {
         let Value::Table(table) = &self.value else { return self.wrong("a list") };
         let count = table.pairs::<Value, Value>().take(most + 1).count();
-        limits::at_most(count, most, &format!("items in {}", self.label()))?;
+        limits::at_most(count, most, format_args!("items in {}", self.label()))?;
         let item = |index| match table.raw_get(index)? {
             Value::Nil => {
                 Err(Fault::new(format!("{} must be a plain list, with no holes or named keys", self.label())))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mlua::{Function, Table, ffi};
 
 use super::host::Phase;
-use super::{Sandbox, Script};
+use super::{Sandbox, Script, our_chunk};
 use crate::fault::Fault;
 use crate::pack::Source;
 use crate::sim::{Handle, Kind};
@@ -61,7 +61,7 @@ impl Script {
             ];
             Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
         })?;
-        let chunk = lua.load(include_str!("console.lua")).set_name("=(console)");
+        let chunk = our_chunk(lua, "=(console)", include_str!("console.lua"))?;
         chunk.call((self.locals.clone(), find, globals, globals.get::<Function>("tostring")?))
     }
 

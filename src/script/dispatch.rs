@@ -8,6 +8,7 @@ use super::api::{self, choice_value, name_of, node_handle};
 use super::args::Arg;
 use super::host::{Phase, Subject, Topic};
 use super::{Place, Script};
+use crate::action::Channel;
 use crate::fault::{Fault, Site};
 use crate::limits;
 use crate::sim::{Event, Handle, Kind, Outcome, World};
@@ -181,10 +182,11 @@ impl Script {
     pub fn ask_rules(&mut self) -> Result<(), Fault> {
         let host = self.host.clone();
         let registry = host.registry.borrow();
-        if !registry.rules.is_empty() {
-            self.enter(Phase::Rule)?;
-        }
         for group in registry.rules.chunk_by(|a, b| a.0 == b.0) {
+            if self.is_blind && self.look_channel(group[0].0).is_some() {
+                continue;
+            }
+            self.enter(Phase::Rule)?;
             // Several rules on one subject must all say yes.
             let mut holds = true;
             for &(subject, callback) in group {
@@ -201,6 +203,34 @@ impl Script {
             }
         }
         Ok(())
+    }
+
+    fn look_channel(&self, subject: Subject) -> Option<Channel> {
+        let Subject::Follow(follower) = subject else { return None };
+        Some(self.sim().world().followers[follower].channel).filter(|channel| matches!(channel, Channel::Look(..)))
+    }
+
+    /// Asks the labels, and the rules that a blind script passes over, only to see whether they fail.
+    pub fn try_looks(&mut self) -> Result<(), Fault> {
+        let host = self.host.clone();
+        self.unobserved(|script| {
+            host.registry.borrow().rules.iter().try_for_each(|&(subject, callback)| {
+                let Some(channel) = script.look_channel(subject) else { return Ok(()) };
+                script.enter(Phase::Rule)?;
+                let Some(answer) = script.call(callback, ())? else { return Ok(()) };
+                api::read_value(&script.sim().world().scene, channel, &Arg::new(answer, "the rule's answer")).map(drop)
+            })
+        })?;
+        self.labels().map(drop)
+    }
+
+    /// Runs rules whose reading has no effect on play.
+    fn unobserved(&mut self, ask: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let (observed, watched) = (self.observed().clone(), self.host.clock_watched.get());
+        let result = ask(self);
+        *self.observed() = observed;
+        self.host.clock_watched.set(watched);
+        self.leave(result)
     }
 
     fn obey(&self, subject: Subject, answer: Arg) -> Result<(), Fault> {
@@ -224,20 +254,18 @@ impl Script {
     /// The texts of the HUD's labels.
     pub fn labels(&mut self) -> Result<Vec<String>, Fault> {
         let labels = self.host.registry.borrow().labels.clone();
-        // What a label reads has no effect on play.
-        let (observed, watched) = (self.observed().clone(), self.host.clock_watched.get());
         let mut texts = Vec::new();
-        let result = labels.iter().try_for_each(|label| {
-            self.enter(Phase::Rule)?;
-            match self.call(*label, ())?.unwrap_or_default() {
-                Value::Nil | Value::Boolean(false) => {}
-                number @ (Value::Integer(_) | Value::Number(_)) => texts.push(super::args::mention(&number)),
-                text => texts.push(Arg::new(text, "the label").text().map_err(|fault| self.blame(*label, fault))?),
-            }
-            Ok(())
+        let result = self.unobserved(|script| {
+            labels.iter().try_for_each(|label| {
+                script.enter(Phase::Rule)?;
+                match script.call(*label, ())?.unwrap_or_default() {
+                    Value::Nil | Value::Boolean(false) => {}
+                    number @ (Value::Integer(_) | Value::Number(_)) => texts.push(super::args::mention(&number)),
+                    text => texts.push(Arg::new(text, "the label").text().map_err(|fault| script.blame(*label, fault))?),
+                }
+                Ok(())
+            })
         });
-        *self.observed() = observed;
-        self.host.clock_watched.set(watched);
-        self.leave(result).map(|()| texts).map_err(|fault| self.blame(labels[0], fault))
+        result.map(|()| texts).map_err(|fault| self.blame(labels[0], fault))
     }
 }

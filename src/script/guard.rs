@@ -6,7 +6,8 @@ use mlua::{Function, Lua, Table, ffi};
 
 use super::budget::Spy;
 use super::kept::Kept;
-use super::sandbox::Sandbox;
+use super::sandbox::{Sandbox, our_chunk};
+use super::snapshot::Snapshot;
 use crate::fault::Fault;
 
 const WATCHED: &CStr = c"tribar.watched";
@@ -16,6 +17,7 @@ pub(super) struct Guard {
     helper: Table,
     /// One for each watched table and function.
     fingerprints: Vec<u64>,
+    snapshot: Snapshot,
     pub names: Vec<String>,
     /// The first object that the last check found changed.
     suspect: Option<usize>,
@@ -37,7 +39,7 @@ impl Guard {
             native.set(name, unsafe { lua.create_c_function(helper) }?)?;
         }
         lua.set_named_registry_value(&WATCHED.to_string_lossy(), &kept.constants)?;
-        let chunk = lua.load(include_str!("guard.lua")).set_name("=(guard)");
+        let chunk = our_chunk(lua, "=(guard)", include_str!("guard.lua"))?;
         let helper: Table = chunk.call((native, &kept.roots, &kept.constants))?;
         let modules: Table = sandbox.prelude.get("modules")?;
         let found =
@@ -48,11 +50,14 @@ impl Guard {
         kept.root_names = readable(roots);
         kept.seal()?;
         let fingerprints = (0..names.len()).map(|index| fingerprint_in(lua, index)).collect();
-        Ok(Self { helper, fingerprints, names: readable(names), suspect: None })
+        Ok(Self { snapshot: snapshot(lua, names.len()), helper, fingerprints, names: readable(names), suspect: None })
     }
 
     /// Puts back whatever has changed, and complains of it. The budget must be disarmed.
     pub fn check(&mut self, lua: &Lua) -> Result<(), Fault> {
+        if self.snapshot.matches() {
+            return Ok(());
+        }
         let mut first = None;
         for index in 0..self.fingerprints.len() {
             if fingerprint_in(lua, index) != self.fingerprints[index] {
@@ -60,6 +65,7 @@ impl Guard {
                 first = first.or(name.map(|name| (index, name.to_string_lossy())));
             }
         }
+        self.snapshot = snapshot(lua, self.fingerprints.len());
         let Some((index, name)) = first else { return Ok(()) };
         self.suspect = Some(index);
         Err(Fault::new(format!(
@@ -74,6 +80,21 @@ impl Guard {
         // SAFETY: a hook may use the stack, and the fingerprint raises no error.
         Some(Box::new(move |state| unsafe { fingerprint(state, index) } != clean))
     }
+}
+
+fn snapshot(lua: &Lua, objects: usize) -> Snapshot {
+    let (state, mut snapshot) = (lua.state(), Snapshot::default());
+    // SAFETY: no script is running, so upvalues are closed and the stack has room. The list keeps the objects alive.
+    unsafe {
+        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, WATCHED.as_ptr());
+        for index in 1..=objects {
+            ffi::lua_rawgeti(state, -1, index as i64);
+            snapshot.add(state);
+            ffi::lua_pop(state, 1);
+        }
+        ffi::lua_pop(state, 1);
+    }
+    snapshot
 }
 
 fn fingerprint_in(lua: &Lua, index: usize) -> u64 {

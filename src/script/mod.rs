@@ -12,6 +12,7 @@ mod kept;
 mod patterns;
 mod raw;
 mod sandbox;
+mod snapshot;
 mod tweak;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -25,7 +26,7 @@ pub use api::{SOUNDS, choice_value, find_choice, name_of, node_handle};
 pub use chunks::Place;
 pub use dispatch::topic_words;
 pub use host::{Cue, Observed};
-pub use sandbox::{Sandbox, Services};
+pub use sandbox::{Sandbox, Services, our_chunk};
 pub use tweak::{Override, Tweak, TweakValue};
 
 use crate::fault::{Fault, Site};
@@ -49,6 +50,8 @@ pub struct Script {
     handled: bool,
     /// Whether any Lua has run in this tick.
     entered: bool,
+    /// Whether rules that only change looks are passed over.
+    pub is_blind: bool,
     /// Callbacks that ran away, and would only do so again.
     silenced: Vec<usize>,
     /// The top-level variables of the level's file.
@@ -97,7 +100,7 @@ impl Script {
             source,
             unpacked,
             handled: true,
-            entered: false,
+            entered: false, is_blind: false,
             silenced,
             locals,
             console,
@@ -172,7 +175,7 @@ impl Script {
         let twins: Vec<_> =
             twins.iter().map(|twin| twin.map_or(Value::Boolean(false), |i| Value::Integer(i as i64 + 1))).collect();
         (self.unpacked, self.handled) = (None, true);
-        lua.load(include_str!("merge.lua")).set_name("=(merge)").call::<()>((&kept.roots, twins, &old[0], &old[1]))?;
+        our_chunk(lua, "=(merge)", include_str!("merge.lua"))?.call::<()>((&kept.roots, twins, &old[0], &old[1]))?;
         drop(kept);
         self.keep()
     }

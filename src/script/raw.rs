@@ -6,7 +6,7 @@ use std::ffi::{c_int, c_void};
 use mlua::{IntoLua, LightUserData, Lua, Value, ffi};
 
 use crate::sim::packed::Token;
-use crate::sim::{Handle, Kind};
+use crate::sim::{CAMERA, Handle, Kind};
 
 const KIND_SHIFT: u32 = 27;
 
@@ -127,6 +127,30 @@ pub(super) unsafe extern "C-unwind" fn framed(state: *mut ffi::lua_State) -> c_i
     // SAFETY: the prelude gives it one argument.
     unsafe { ffi::lua_pushcclosure(state, call, 1) };
     1
+}
+
+/// An `__index` for handles. It looks in `methods`, a table for each kind, and else asks `slowly`.
+pub(super) fn method_finder(lua: &Lua, methods: mlua::Table, slowly: mlua::Function) -> mlua::Result<mlua::Function> {
+    unsafe extern "C-unwind" fn find(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: a metamethod gets two arguments and has room for these values. Nothing here has a destructor.
+        unsafe {
+            // The camera is a figure with functions of its own.
+            let this = handle_at(ffi::lua_touserdata(state, 1)).filter(|this| *this != Handle::new(Kind::Figure, CAMERA));
+            if ffi::lua_rawgeti(state, ffi::lua_upvalueindex(1), this.map_or(0, |this| this.kind as i64 + 1)) == ffi::LUA_TTABLE {
+                ffi::lua_pushvalue(state, 2);
+                if ffi::lua_rawget(state, -2) != ffi::LUA_TNIL {
+                    return 1;
+                }
+            }
+            for index in [ffi::lua_upvalueindex(2), 1, 2] {
+                ffi::lua_pushvalue(state, index);
+            }
+            ffi::lua_call(state, 2, 1);
+        }
+        1
+    }
+    // SAFETY: the two values on the stack become the upvalues.
+    unsafe { lua.exec_raw((methods, slowly), |state| ffi::lua_pushcclosure(state, find, 2)) }
 }
 
 /// How many items a table has before its first nil.

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use mlua::chunk::ChunkMode;
@@ -79,7 +80,7 @@ impl Sandbox {
         let printer = services.clone();
         let print = move |_: &Lua, line: LuaString| printer.print(line.to_string_lossy()).map_err(mlua::Error::runtime);
         native.set("print", lua.create_function(print)?)?;
-        let prelude: Table = lua.load(include_str!("prelude.lua")).set_name("=(prelude)").call(&native)?;
+        let prelude: Table = our_chunk(&lua, "=(prelude)", include_str!("prelude.lua"))?.call(&native)?;
         let globals: Table = prelude.get("globals")?;
         let (known, environment) = (chunks.clone(), globals.clone());
         let module = lua.create_function(move |lua, (name, depth): (String, usize)| {
@@ -174,6 +175,18 @@ fn compile(
         };
         fault.or_at(&source.site(1))
     })
+}
+
+/// Loads Lua of our own, which is compiled only once in a process.
+pub fn our_chunk(lua: &Lua, name: &str, text: &'static str) -> mlua::Result<Function> {
+    static COMPILED: Mutex<BTreeMap<&str, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(bytecode) = compiled.get(text) {
+        return lua.load(bytecode).set_mode(ChunkMode::Binary).into_function();
+    }
+    let chunk = lua.load(text).set_name(name).into_function()?;
+    compiled.insert(text, chunk.dump(false));
+    Ok(chunk)
 }
 
 /// The functions that `prelude.lua` builds on.

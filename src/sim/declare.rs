@@ -115,7 +115,9 @@ impl Sim {
             return Err(format!("the actor `{name}` is declared twice"));
         }
         self.add_figure(name, Figure { model, anchor: Anchor::Actor(index), layer: None }, look)?;
-        self.stale |= actor.carries.is_some();
+        if actor.carries.is_some() {
+            (self.graph, self.stale) = (None, true);
+        }
         self.world.actors.add(name, actor)?;
         self.state.actors.push(state);
         self.occupancy.forget();

@@ -57,7 +57,7 @@ pub enum Token<'a> {
 
 impl Token<'_> {
     pub fn write(&self, bytes: &mut Vec<u8>) {
-        *bytes = postcard::to_extend(self, std::mem::take(bytes)).expect("a Vec takes any token");
+        postcard::to_io(self, bytes).expect("a Vec takes any token");
     }
 }
 

@@ -24,8 +24,8 @@ use super::budget::Budget;
 use super::chunks::Chunks;
 use super::host::{Callback, Host, Phase, Subject, Topic};
 use super::kept::Kept;
-use super::raw::handle_of;
-use super::sandbox::Sandbox;
+use super::raw::{self, handle_of};
+use super::sandbox::{Sandbox, our_chunk};
 use crate::fault::{self, Fault};
 use crate::limits;
 use crate::scene::NodeId;
@@ -199,7 +199,8 @@ impl Api<'_> {
                 member => Ok::<Value, mlua::Error>(member),
             }
         };
-        metatable.set("__index", self.lua.create_function(index)?)?;
+        let methods = self.lua.create_sequence_from(Kind::ALL.map(|kind| self.tables.get(kind.name()).cloned()))?;
+        metatable.set("__index", raw::method_finder(self.lua, methods, self.lua.create_function(index)?)?)?;
         let refuse = |_: &Lua, (): ()| {
             Err::<(), _>(mlua::Error::runtime("a handle has no fields to set; keep data in `level.state`"))
         };
@@ -237,7 +238,7 @@ pub(super) fn register(
     }
     let kind_of =
         sandbox.lua.create_function(|_, value: Value| Ok(handle_of(&value).map(|handle| handle.kind.name())))?;
-    let options = sandbox.lua.load(include_str!("options.lua")).set_name("=(prelude)");
+    let options = our_chunk(&sandbox.lua, "=(prelude)", include_str!("options.lua"))?;
     api.tables["level"].raw_set("options", options.call::<Value>((&sandbox.native, kind_of))?)?;
     api.equip_handles()?;
     for namespace in ["level", "scene", "graph", "action", "ui", "sound"] {

@@ -15,7 +15,7 @@ use crate::game::{Game, Move, Report};
 use crate::limits;
 use crate::pack::{Files, Pack, PackFile, Source};
 use crate::script::args::{Args, Read};
-use crate::script::{Cue, Sandbox, Services};
+use crate::script::{Cue, Sandbox, Services, our_chunk};
 
 /// How one scenario went.
 pub struct Outcome {
@@ -137,7 +137,7 @@ impl Suite {
         queries::register(&methods)?;
         let methods = methods.table;
         sandbox.publish("game", methods.clone())?;
-        let expect: Table = lua.load(include_str!("expect.lua")).set_name("=(expect)").call(&sandbox.globals)?;
+        let expect: Table = our_chunk(lua, "=(expect)", include_str!("expect.lua"))?.call(&sandbox.globals)?;
         sandbox.publish("expect", expect.clone())?;
         let declared = Rc::new(RefCell::new(Vec::<Declared>::new()));
         let (list, caller, running) = (declared.clone(), sandbox.caller(), bench.clone());

@@ -92,7 +92,7 @@ fn join(explorer: &mut Explorer, trace: &[Taken]) -> Vec<(Option<Input>, Option<
 pub(super) fn replay(game: &mut Game, moves: &[Move]) -> Option<Fault> {
     moves
         .iter()
-        .map_while(|next| game.play(next).ok().map(|()| game.take_reports()))
+        .map_while(|next| game.play(next).ok().map(|()| (game.labels(), game.take_reports()).1))
         .flatten()
         .find_map(|report| if let Report::Fault(fault) = report { Some(fault) } else { None })
 }

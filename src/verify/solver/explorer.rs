@@ -105,7 +105,7 @@ fn next_happening(sim: &Sim, observed: &Observed) -> Option<u32> {
 
 impl Explorer {
     pub fn new(mut stage: Stage) -> Self {
-        stage.heard = Some(Vec::new());
+        (stage.heard, stage.script.is_blind) = (Some(Vec::new()), true);
         let (observed, findings, keys) = Default::default();
         Self { stage, grain: Grain::Calm, observed, timeless: false, findings, keys }
     }

@@ -262,7 +262,12 @@ fn expand(explorer: &mut Explorer, seen: &Seen, entries: &[Entry], uses: bool) -
         for step in if uses { explorer.uses() } else { explorer.free_steps() } {
             explorer.stage.sim_mut().restore(&state);
             match explorer.make(step) {
-                Ok(Some(_)) => expansion.successors.push(successor(explorer, seen, entry.id, step)),
+                Ok(Some(_)) => {
+                    let successor = successor(explorer, seen, entry.id, step);
+                    let unseen_fault = successor.state.as_ref().and_then(|_| explorer.stage.script.try_looks().err());
+                    expansion.faults.extend(unseen_fault.map(|fault| (entry.id, step, fault)));
+                    expansion.successors.push(successor);
+                }
                 Ok(None) => {}
                 Err(fault) => expansion.faults.push((entry.id, step, fault)),
             }

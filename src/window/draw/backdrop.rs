@@ -40,7 +40,7 @@ pub fn backdrop(scene: &Scene, size: Vec2, drift: Vec2) -> Canvas {
     }
     // All but the clouds is opaque, in the colours that it would blend to, which costs a software renderer least.
     let sun = vec2(0.79, 0.24) * size + drift * 0.04;
-    for (radius, strength) in [(118.0, 0.07), (82.0, 0.16), (52.0, 0.6)] {
+    for (radius, strength) in [(118.0, 0.07), (82.0, 0.16), (52.0, 0.6 + 0.33 * palette.stars)] {
         let rim = arc(sun, Vec2::splat(radius * unit), 0.0, TAU);
         canvas.fan(Ink::Opaque, rim.into_iter().map(|at| (at, at, mix(sky(at.y), light, strength * palette.scenery))));
     }

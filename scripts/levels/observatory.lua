@@ -10,7 +10,7 @@ scene.load "observatory"
 level.player { at = "start", facing = "+x" }
 level.goal "goal"
 
--- The totem comes first, so that it learns its road while the ferry still stands where it is written.
+-- The totem learns its road from the blocks as they are written, with the ferry in the gap.
 totem { at = "road" }
 
 -- The turntable turns only under the walker, and the ferry sails only when it is empty.

@@ -4,7 +4,7 @@
 ---@field at NodeName The floor on which it stands.
 ---@field name? string The name of its part, actor and control. The default is "totem".
 ---@field height? integer In cells. The default is 2.
----@field regions? NodeName[] One node of each other region that a mechanism may bring it to.
+---@field regions? NodeName[] A node of each further region. Its own is what it can reach with every joint at 0.
 ---@field color? Color The default is "trim".
 
 ---@class Totem

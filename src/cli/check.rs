@@ -59,6 +59,9 @@ pub(super) fn run(arguments: &Check) -> Exit {
     for path in &arguments.paths {
         levels.extend(if means_pack(path) { levels_of(&find_pack(path)?)? } else { vec![find_level(path)?] });
     }
+    if arguments.paths.is_empty() && Pack::current().is_none() && !arguments.json {
+        terminal::say("This folder is in no pack, so these are the built-in levels.");
+    }
     let (mut statuses, mut listing) = (Vec::new(), Vec::new());
     for level in &levels {
         let blueprint = Blueprint::read(level).unwrap_or_else(|_| Blueprint::new(level));

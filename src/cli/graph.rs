@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::arguments::{Graph, Posed};
 use super::{Exit, Failure, Status, find_level, terminal, wrong_call};
-use crate::fault::unknown;
 use crate::game::Game;
 use crate::sim::{Choice, World};
 
@@ -39,8 +38,8 @@ fn find_setting(world: &World, setting: &str) -> Result<(usize, usize), String> 
         (_, Some(word)) => world.describe(value) == word,
         (_, None) => values.len() == 1,
     };
-    let known = values.iter().map(|value| world.describe(value));
-    let why = || word.map_or_else(|| "expected CONTROL=VALUE".into(), |word| unknown("value", word, known));
+    let known: Vec<_> = values.iter().take(16).map(|value| world.describe(value)).collect();
+    let why = || format!("expected {}=VALUE, with one of {}", name.trim(), known.join(", "));
     Ok((control, values.iter().position(fits).ok_or_else(why)?))
 }
 

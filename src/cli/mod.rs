@@ -85,6 +85,9 @@ fn must_be_new(path: Option<&PathBuf>) -> Result<(), Failure> {
 }
 
 fn find_level(word: &Path) -> Result<PackFile, Failure> {
+    if word.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Err(wrong_call(format!("{} is a scene; name the level that loads it", word.display())));
+    }
     let level = PackFile::level(word).map_err(wrong_call)?;
     match level.pack.root().map(|root| root.join(&level.path)) {
         Some(file) if file.is_dir() || Pack::is_at(&file) => {

@@ -71,6 +71,8 @@ pub(super) fn run(arguments: &New) -> Exit {
             terminal::say(format!("wrote {}", folder.join(path).display()));
         }
     }
+    let mechanisms = folder.join("scripts/mechanisms");
+    std::fs::create_dir_all(&mechanisms).map_err(|error| pack::io_fault(&mechanisms, &error))?;
     terminal::say(format!("Play it with: tribar play {:?}", folder.join(&files[0].0).display().to_string()));
     Ok(Status::Success)
 }

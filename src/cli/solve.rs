@@ -77,7 +77,7 @@ pub(super) fn run(arguments: &Solve) -> Exit {
     must_be_new(arguments.scenario.as_ref())?;
     let blueprint = Blueprint::read(&level)?;
     let solution = with_progress(level.name(), arguments.budget, |effort| {
-        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve())
+        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve_plainly())
     })?;
     if arguments.json {
         terminal::say_json(&solution_json(&solution));

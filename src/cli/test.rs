@@ -7,22 +7,35 @@ use rayon::prelude::*;
 
 use super::arguments::Test;
 use super::terminal::{self, BAD, FAINT, GOOD};
-use super::{Exit, Failure, Status, find_pack, junit, must_exist, show, usual_pack, wrong_call};
+use super::{Exit, Failure, Status, find_pack, junit, must_exist, show, wrong_call};
 use crate::fault::{Fault, counted};
 use crate::pack::{self, Pack, PackFile, Watcher};
 use crate::verify::scenario::{self, FileOutcome};
 
 fn scenario_files(arguments: &Test) -> Result<Vec<PackFile>, Failure> {
-    let mut files = if arguments.paths.is_empty() { usual_pack().scenarios() } else { Vec::new() };
-    for path in &arguments.paths {
-        must_exist(path)?;
-        files.extend(if Pack::is_at(path) {
-            find_pack(path)?.scenarios()
-        } else {
-            vec![PackFile::at(path).map_err(wrong_call)?]
-        });
+    let current = Pack::current().map(|pack| pack.scenarios());
+    if arguments.paths.is_empty() {
+        let nowhere = || Fault::new("found no scenario: this folder is in no pack, so name a pack or a file").into();
+        return current.ok_or_else(nowhere);
     }
-    Ok(files)
+    let mut files = Vec::new();
+    for path in &arguments.paths {
+        let named = current.iter().flatten().find(|file| path.as_os_str() == file.name());
+        match named.filter(|_| !path.exists()) {
+            Some(file) => files.push(file.clone()),
+            None if Pack::is_at(path) => files.extend(find_pack(path)?.scenarios()),
+            None => {
+                must_exist(path)?;
+                files.push(PackFile::at(path).map_err(wrong_call)?);
+            }
+        }
+    }
+    match files.iter().find(|file| file.path.starts_with("scripts/levels/")) {
+        Some(level) => {
+            Err(wrong_call(format!("{} is a level, not a file of scenarios; try `tribar check`", level.path)))
+        }
+        None => Ok(files),
+    }
 }
 
 fn run_once(arguments: &Test) -> Result<(Status, Vec<FileOutcome>), Failure> {

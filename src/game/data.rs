@@ -16,9 +16,12 @@ pub enum Data {
     Integer(i64),
     Float(f64),
     Text(Vec<u8>),
-    /// The items of a list, then keys with their values. A table that is held twice is shared.
-    Table(Rc<(Vec<Data>, Vec<(Data, Data)>)>),
+    /// A table that is held twice is shared.
+    Table(Rc<Entries>),
 }
+
+/// The items of a list, then keys with their values.
+type Entries = (Vec<Data>, Vec<(Data, Data)>);
 
 struct Reader<'a, T> {
     tokens: T,

@@ -126,9 +126,17 @@ impl Game {
         pairs.into_iter().map(|(query, value)| format!("expect.equal(game:{query}, {value})")).collect()
     }
 
-    /// Whether the moves so far, made in a fresh game, lead to what is expected now. After an edit they may not.
-    pub fn recording_replays(&self) -> bool {
-        let Ok(mut fresh) = Self::load(self.level(), &mut self.blueprint.files.clone()) else { return false };
-        self.moves().iter().all(|next| fresh.play(next).is_ok()) && fresh.expectations() == self.expectations()
+    /// The moves that lead a fresh game to what is expected now: all so far or, as may be needed
+    /// after an edit, those since the last restart. There may be none that do.
+    pub fn replayable_moves(&self) -> Option<Vec<Move>> {
+        let replays = |moves: &Vec<Move>| {
+            let Ok(mut fresh) = Self::load(self.level(), &mut self.blueprint.files.clone()) else { return false };
+            moves.iter().all(|next| fresh.play(next).is_ok()) && fresh.expectations() == self.expectations()
+        };
+        let since_restart = self.moves().iter().rposition(|last| *last == Move::Restart).map(|restart| {
+            let tweaks = self.moves()[..restart].iter().filter(|earlier| matches!(earlier, Move::Tweak(..)));
+            tweaks.chain(&self.moves()[restart..]).cloned().collect()
+        });
+        [self.moves().to_vec()].into_iter().chain(since_restart).find(replays)
     }
 }

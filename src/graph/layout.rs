@@ -59,7 +59,9 @@ impl Layout {
         let mut layout = Self {
             has_fences: others.iter().any(|block| block.shape.is_fence()),
             has_ladders: others.iter().any(|block| block.shape == Shape::Ladder),
-            has_carried_slopes: others.iter().any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
+            has_carried_slopes: others
+                .iter()
+                .any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
             scene: scene.clone(),
             stances,
             columns: FxHashMap::default(),

@@ -35,7 +35,8 @@ impl Layout {
             };
             for other in others {
                 let to = self.node(other.index, other.face);
-                let fenced = self.has_fences && (self.is_fenced(&port) || self.is_fenced(&other.port));
+                let fenced = self.has_fences
+                    && (self.is_fenced(&port) || kind == LinkKind::Illusion && self.is_fenced(&other.port));
                 if other.block.walk && !fenced && self.move_together(node, to) {
                     links.push(Link { to, kind, ports: Some((port, other.port)), edit: None });
                 }

@@ -10,6 +10,8 @@ use crate::fault::{self, Fault, Site};
 use crate::limits;
 
 type Found<T> = Result<Option<T>, Fault>;
+/// A file's place on disk, if it has one, and its bytes.
+type Fetched = (Option<PathBuf>, Vec<u8>);
 
 /// A pack's files as one load saw them. Each is read once, so a clone loads the very same level
 /// whatever has been saved since.
@@ -38,6 +40,9 @@ impl Files {
         }
         let path = format!("scripts/{}.lua", name.replace('.', "/"));
         self.own_or_builtin(&path)?.ok_or_else(|| {
+            if self.siblings("scripts/mechanisms/_.lua").iter().any(|stem| stem == name) {
+                return Fault::new(format!("unknown module `{name}`; did you mean `mechanisms.{name}`?"));
+            }
             let prefix = name.rfind('.').map_or("", |dot| &name[..=dot]);
             let known = self.siblings(&path).into_iter().map(|stem| format!("{prefix}{stem}"));
             Fault::new(fault::unknown("module", name, known))
@@ -67,8 +72,7 @@ impl Files {
         self.fetch(path)?.map(|(_, bytes)| bytes).ok_or_else(|| self.fault(path, "there is no such file"))
     }
 
-    /// A file's place on disk, if it has one, and its bytes.
-    fn fetch(&self, path: &str) -> Found<(Option<PathBuf>, Vec<u8>)> {
+    fn fetch(&self, path: &str) -> Found<Fetched> {
         if !stays_inside(path) {
             return Err(Fault::new(format!("`{path}` leads outside the pack")));
         }
@@ -177,7 +181,7 @@ fn builtin(path: &str) -> Option<Arc<Source>> {
     Some(Arc::new(Source { stock: path.starts_with("scripts/mechanisms/"), ..source }))
 }
 
-fn read_inside(root: &Path, path: &str) -> Result<Option<(Option<PathBuf>, Vec<u8>)>, String> {
+fn read_inside(root: &Path, path: &str) -> Result<Option<Fetched>, String> {
     let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
     let real = match root.join(path).canonicalize() {
         Err(error) if absent.contains(&error.kind()) => return Ok(None),

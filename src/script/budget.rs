@@ -20,6 +20,8 @@ pub(super) struct Budget {
     instructions: Cell<i64>,
     deadline: Cell<Instant>,
     last_look: Cell<Instant>,
+    /// The time that `with_grace` has not counted since the budget was armed.
+    graced: Cell<Duration>,
     /// Why the script was stopped. It sticks, so that `pcall` cannot swallow it.
     pub stopped: Cell<Option<&'static str>>,
     /// The chunk and line at which the level's own code was last seen.
@@ -39,6 +41,7 @@ impl Budget {
             instructions: Cell::new(i64::MAX),
             deadline: Cell::new(now + Duration::from_secs(60)),
             last_look: Cell::new(now),
+            graced: Cell::default(),
             stopped: Cell::new(None),
             seen_at: RefCell::default(),
             spy: RefCell::new(None),
@@ -57,6 +60,7 @@ impl Budget {
         self.instructions.set(instructions);
         self.deadline.set(now + time);
         self.last_look.set(now);
+        self.graced.take();
         self.stopped.set(None);
         self.seen_at.borrow_mut().1 = 0;
         let stride = if self.spy.borrow().is_some() { 1 } else { STRIDE };
@@ -77,6 +81,15 @@ impl Budget {
         let result = work();
         self.deadline.set(self.deadline.get() + start.elapsed());
         self.last_look.set(Instant::now());
+        result
+    }
+
+    /// Does work, and does not count its time until `most` has been spent on such work.
+    pub fn with_grace<T>(&self, most: Duration, work: impl FnOnce() -> T) -> T {
+        let (start, result) = (Instant::now(), work());
+        let grace = start.elapsed().min(most.saturating_sub(self.graced.get()));
+        self.graced.set(self.graced.get() + grace);
+        self.deadline.set(self.deadline.get() + grace);
         result
     }
 

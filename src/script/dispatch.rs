@@ -261,7 +261,9 @@ impl Script {
                 match script.call(*label, ())?.unwrap_or_default() {
                     Value::Nil | Value::Boolean(false) => {}
                     number @ (Value::Integer(_) | Value::Number(_)) => texts.push(super::args::mention(&number)),
-                    text => texts.push(Arg::new(text, "the label").text().map_err(|fault| script.blame(*label, fault))?),
+                    text => {
+                        texts.push(Arg::new(text, "the label").text().map_err(|fault| script.blame(*label, fault))?)
+                    }
                 }
                 Ok(())
             })

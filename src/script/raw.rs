@@ -135,8 +135,11 @@ pub(super) fn method_finder(lua: &Lua, methods: mlua::Table, slowly: mlua::Funct
         // SAFETY: a metamethod gets two arguments and has room for these values. Nothing here has a destructor.
         unsafe {
             // The camera is a figure with functions of its own.
-            let this = handle_at(ffi::lua_touserdata(state, 1)).filter(|this| *this != Handle::new(Kind::Figure, CAMERA));
-            if ffi::lua_rawgeti(state, ffi::lua_upvalueindex(1), this.map_or(0, |this| this.kind as i64 + 1)) == ffi::LUA_TTABLE {
+            let this =
+                handle_at(ffi::lua_touserdata(state, 1)).filter(|this| *this != Handle::new(Kind::Figure, CAMERA));
+            if ffi::lua_rawgeti(state, ffi::lua_upvalueindex(1), this.map_or(0, |this| this.kind as i64 + 1))
+                == ffi::LUA_TTABLE
+            {
                 ffi::lua_pushvalue(state, 2);
                 if ffi::lua_rawget(state, -2) != ffi::LUA_TNIL {
                     return 1;

@@ -1,8 +1,8 @@
 //! A Lua state for a stranger's code, whose every error is a located [`Fault`].
 
 use std::cell::RefCell;
-use std::rc::Rc;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 

@@ -69,7 +69,8 @@ impl Snapshot {
             if ffi::lua_type(state, -1) == ffi::LUA_TTABLE {
                 let table = &*object.cast::<Table>();
                 let limit = table.array_limit as usize;
-                let length = if table.flags & LIMIT_IS_A_HINT == 0 || limit == 0 { limit } else { limit.next_power_of_two() };
+                let length =
+                    if table.flags & LIMIT_IS_A_HINT == 0 || limit == 0 { limit } else { limit.next_power_of_two() };
                 self.keep(object.cast::<u8>().add(TABLE_SHAPE.start), TABLE_SHAPE.len());
                 self.keep(table.array, length * VALUE_BYTES);
                 self.keep(table.nodes, NODE_BYTES << table.log_of_nodes);

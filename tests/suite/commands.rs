@@ -53,12 +53,14 @@ fn graph_lists_each_link_once_as_it_stands_in_the_world() {
 #[test]
 fn each_outcome_has_its_exit_status() {
     let workshop = Workshop::with(BRIDGE);
-    workshop.run(&["solve", "level"]).expect(0, "2. set bridge to 1\n   3. walk to goal");
+    workshop.run(&["solve", "level"]).expect(0, "1. set bridge to 1\n   2. walk to goal");
     workshop.run(&["solve", "level", "--max-states", "2"]).expect(3, "unknown");
     workshop.run(&["solve", "levle"]).expect(2, "did you mean `level`?");
     workshop.run(&["solve", "no/such.lua"]).expect(2, "no/such.lua");
-    workshop.run(&["graph", "level", "--set", "bridge=7"]).expect(2, "unknown value `7`");
+    workshop.run(&["graph", "level", "--set", "bridge=7"]).expect(2, "one of 0, 1, 2, 3");
     workshop.run(&["test"]).expect(1, "found no scenario");
+    Workshop::new().run(&["test"]).expect(1, "in no pack");
+    workshop.run(&["test", LEVEL]).expect(2, "is a level");
     workshop.run(&["--version"]).expect(0, env!("CARGO_PKG_VERSION"));
     workshop.run(&["completions", "bash"]).expect(0, "--max-states");
     workshop.edit(LEVEL, "level.goal \"goal\"", "");

@@ -143,3 +143,14 @@ fn a_recording_with_awkward_names_passes_as_a_scenario() {
     workshop.edit("tests/scenarios/recorded.lua", "game:wait(0.367)", "game:wait(0.2)");
     workshop.run(&["test"]).expect(1, "expected");
 }
+
+#[test]
+fn after_an_edit_a_recording_begins_at_the_last_restart() {
+    let workshop = Workshop::with(BRIDGE);
+    let mut game = workshop.game();
+    game.make(&[set("bridge", 3)]);
+    workshop.save(&mut game, "speed = 1", "stops = { 0, 1 }");
+    assert_eq!(game.replayable_moves(), None);
+    game.make(&[Move::Restart, set("bridge", 1)]);
+    assert_eq!(game.replayable_moves().unwrap()[..2], [Move::Restart, set("bridge", 1)]);
+}

@@ -26,7 +26,8 @@ fn a_save_opens_after_its_level_was_edited() {
 
 #[test]
 fn a_damaged_or_newer_save_is_kept_aside_and_costs_no_won_level() {
-    let damages: [(fn(String) -> String, &str); 4] = [
+    type Damage = fn(String) -> String;
+    let damages: [(Damage, &str); 4] = [
         (|text| text[..text.len() / 2].into(), "is damaged"),
         (|text| text.replace("\"stood\":1", "\"stood\":2"), "is damaged"),
         (|_| String::new(), "is damaged"),
@@ -69,7 +70,7 @@ fn a_save_in_format_1_opens_whole() {
     std::fs::copy(repository().join("tests/saves/format_1.json"), folder.join("level.json")).unwrap();
     let mut game = workshop.game();
     game.resume(progress.place("level").unwrap().unwrap());
-    assert!(game.recording_replays());
+    assert!(game.replayable_moves().is_some());
     assert_eq!(
         game.ask("state.seen, state.name, clock:running(), player:walking(), arm.joint:moving()"),
         "{ b }\t城\ttrue\ttrue\ttrue"

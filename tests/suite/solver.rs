@@ -209,8 +209,7 @@ fn a_hint_points_at_the_next_move_or_says_how_far_to_undo() {
         let checkpoints: Vec<_> = [game.stage().checkpoint()].into_iter().chain(game.past().cloned()).collect();
         hint(game.blueprint(), &checkpoints, Effort::default()).unwrap()
     };
-    assert_eq!(hint_after(&[]), Hint::Next(walk("e"), false));
-    assert_eq!(hint_after(&[walk("e")]), Hint::Next(set("bridge", 1), false));
+    assert_eq!(hint_after(&[]), Hint::Next(set("bridge", 1), false));
     assert_eq!(hint_after(&[set("bridge", 3)]), Hint::Next(walk("goal"), false));
     assert_eq!(hint_after(&[walk("pit"), set("bridge", 0)]), Hint::Undo(2));
 }

@@ -97,14 +97,18 @@ pub(super) fn write(list: &mut Item, groups: Vec<Vec<Item>>) {
     }
     let is_tall = gaps.iter().any(|gap| gap.contains('\n'));
     let fresh = if is_tall { indent.unwrap_or("\n  ".into()) } else { String::new() };
-    let (mut array, mut gap) = (Array::new(), String::new());
+    let (mut array, mut gap, mut is_gone) = (Array::new(), String::new(), false);
     for (index, group) in groups.into_iter().enumerate() {
         // What stood before an entry that is gone stands before the next.
-        let (kept, next) = (gap.trim_end(), &gaps[index.min(old.len())]);
-        gap = if kept.is_empty() || next.starts_with('\n') {
-            format!("{kept}{next}")
-        } else {
-            format!("{kept}{fresh}{}", next.trim_start())
+        let next = &gaps[index.min(old.len())];
+        // The comment that stood after it gets a line of its own.
+        let is_orphan =
+            std::mem::replace(&mut is_gone, group.is_empty()) && next.trim_start_matches(' ').starts_with('#');
+        gap = match gap.trim_end() {
+            kept if is_orphan || !kept.is_empty() && !next.starts_with('\n') => {
+                format!("{kept}{fresh}{}", next.trim_start())
+            }
+            kept => format!("{kept}{next}"),
         };
         let closing = gap.rfind('\n').map_or("", |end| &gap[end..]).to_owned();
         for mut value in group.into_iter().filter_map(|entry| entry.into_value().ok()) {

@@ -44,6 +44,7 @@ pub enum Edit {
         part: Option<String>,
     },
     ShiftMark(String, IVec3),
+    RemoveMark(String),
 }
 
 /// The text with the edits made.
@@ -135,6 +136,7 @@ impl Draft {
                 }
                 Some(())
             }
+            Edit::RemoveMark(name) => self.0.get_mut("marks")?.as_table_like_mut()?.remove(name).map(drop),
             Edit::ShiftMark(name, by) => {
                 let mark = table(self.0.as_item_mut(), "marks", true)?.as_table_like_mut()?.get_mut(name)?;
                 if mark.is_array() { shift(mark, *by) } else { shift(mark.get_mut("at")?, *by) }

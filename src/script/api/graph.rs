@@ -1,8 +1,10 @@
 //! `graph`: links and cuts of the level's own, and queries.
 
+use std::time::Duration;
+
 use super::{Api, Call, node_handle};
 use crate::fault::Fault;
-use crate::graph::{Edit, Travel};
+use crate::graph::{Edit, Graph, Travel};
 use crate::scene::NodeId;
 use crate::script::args::Read;
 use crate::script::host::Phase::{Loading, Rule};
@@ -14,16 +16,21 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("graph.cut", Loading, |call| edit(call, true, &["when", "one_way"]))?;
     api.add("graph.path", Rule, |call| {
         let (from, to) = (call.node("from")?, call.node("to")?);
-        let mut sim = call.sim();
-        let path = sim.graph().path(from, to, |_, _| true).filter(|_| sim.graph().layout().exists(from));
+        let path = search(call, from, |graph| graph.path(from, to, |_, _| true));
         path.map(|path| list(call, &[&[from], &path])).transpose()
     })?;
     api.add("graph.reachable", Rule, |call| {
         let from = call.node("from")?;
-        let mut nodes = call.sim().graph().reachable(from, |_, _| true);
-        nodes.truncate(if call.sim().graph().layout().exists(from) { nodes.len() } else { 0 });
-        list(call, &[&nodes])
+        list(call, &[&search(call, from, |graph| graph.reachable(from, |_, _| true))])
     })
+}
+
+/// Searches from a node, if it exists. Deriving a large level's links is not held against its script.
+fn search<T: Default>(call: &Call, from: NodeId, search: impl FnOnce(&mut Graph) -> T) -> T {
+    let mut sim = call.sim();
+    let blocks = sim.world().scene.blocks.len() as u32;
+    let work = || Some(sim.graph()).filter(|graph| graph.layout().exists(from)).map(search).unwrap_or_default();
+    call.shared.budget.with_grace(Duration::from_micros(4) * blocks, work)
 }
 
 fn list(call: &Call, runs: &[&[NodeId]]) -> Read<mlua::Table> {

@@ -153,6 +153,13 @@ impl Api<'_> {
                 let this = call.arg("self").as_handle().filter(|this| this.kind == kind);
                 call.this = this.ok_or_else(|| format!("call it with a colon, as in {path}(…)"))?;
             }
+            let is_namespace = |first: &Table| {
+                first.metatable().is_some_and(|hidden| hidden.contains_key("__newindex").unwrap_or(false))
+            };
+            if call.args.0.front().and_then(Value::as_table).is_some_and(|first| kind.is_none() && is_namespace(first))
+            {
+                return Err(Fault::new(format!("call it with a dot, as in {path}(…)")));
+            }
             let result = body(&mut call)?;
             call.args.finish()?;
             Ok(result)

@@ -68,7 +68,10 @@ pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
     }
     match (&solution.verdict, survey.and_then(|survey| survey.dead_end)) {
         (Verdict::Solved(moves), None) => (format!("solvable in {}", counted(count_uses(moves), "move")), true),
-        (Verdict::Solved(_), Some((moves, _))) => (format!("dead end after {}", in_words(&moves)), false),
+        (Verdict::Solved(moves), Some((way, _))) => (
+            format!("solvable in {}, but a dead end after {}", counted(count_uses(moves), "move"), in_words(&way)),
+            false,
+        ),
         (Verdict::Unsolvable, _) => ("cannot be won".into(), false),
         (Verdict::Unknown(why), _) => (format!("unknown: {why}"), false),
     }
@@ -100,10 +103,10 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
         }
     }
     if solution.verdict == Verdict::Unsolvable {
-        let hint = if stage.sim().world().goals.is_empty() {
-            ": it has no `level.goal`, and no play calls `level.win`"
-        } else {
-            ""
+        let hint = match stage.sim().world() {
+            world if world.goals.is_empty() => ": it has no `level.goal`, and no play calls `level.win`",
+            world if world.player.is_none() => ": it has no `level.player`",
+            _ => "",
         };
         let message = format!("the level cannot be won{hint}");
         findings.push(Finding::new(Severity::Error, "unsolvable", message, stage.script.site(None)));

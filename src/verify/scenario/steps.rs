@@ -5,6 +5,7 @@ use mlua::Value;
 use super::{Call, Methods, level_failed};
 use crate::action;
 use crate::fault::Fault;
+use crate::game::Move;
 use crate::pack::Files;
 use crate::script::args::{Arg, Read};
 use crate::script::{TweakValue, find_choice};
@@ -53,10 +54,10 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
     step("grab", |call| call.control().and_then(|control| call.input(Input::Grab(control))))?;
     step("drag", |call| call.value_of_held().and_then(|value| call.input(Input::Drag(value))))?;
     step("release", |call| call.value_of_held().and_then(|value| call.input(Input::Release(value))))?;
-    step("undo", |call| Ok(call.game.undo()))?;
-    step("redo", |call| Ok(call.game.redo()))?;
-    step("restart", |call| Ok(call.game.restart()))?;
-    step("eval", |call| Ok(call.game.eval(&call.args.next("code").text()?)))?;
+    step("undo", |call| Ok(call.game.play(&Move::Undo)?))?;
+    step("redo", |call| Ok(call.game.play(&Move::Redo)?))?;
+    step("restart", |call| Ok(call.game.play(&Move::Restart)?))?;
+    step("eval", |call| Ok(call.game.play(&Move::Eval(call.args.next("code").text()?))?))?;
     step("reload", |call| {
         let mut files = Files::new(call.game.level().pack.clone());
         call.game.reload(&mut files).map_err(|fault| level_failed(&fault))

@@ -19,6 +19,9 @@ use crate::sim::{Outcome, State};
 use explorer::{Explorer, Step};
 use search::{End, Search};
 
+/// Each costs a replay.
+const TRIMMED_WALKS: usize = 30;
+
 /// How hard to try.
 pub struct Effort<'a> {
     pub states: usize,
@@ -230,6 +233,22 @@ impl<'a> Solver<'a> {
             best.verdict = Verdict::Unknown("some moves fail with an error".into());
         }
         best
+    }
+
+    /// Solves, and leaves out the walks that the win does not need.
+    pub fn solve_plainly(&mut self) -> Solution {
+        let mut solution = self.solve();
+        let Verdict::Solved(moves) = &mut solution.verdict else { return solution };
+        let walks: Vec<_> =
+            (0..moves.len()).filter(|index| matches!(moves[*index..], [Move::Walk(_), Move::Rest, ..])).collect();
+        for walk in walks.into_iter().take(TRIMMED_WALKS).rev() {
+            let shorter = [&moves[..walk], &moves[walk + 2..]].concat();
+            let Ok(mut game) = self.blueprint.game(self.from) else { break };
+            if answer::replay(&mut game, &shorter).is_none() && game.sim().state().outcome == Outcome::Won {
+                *moves = shorter;
+            }
+        }
+        solution
     }
 
     pub(super) fn survey(&mut self, grain: Grain) -> Survey {

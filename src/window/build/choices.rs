@@ -8,7 +8,7 @@ use super::{Builder, Edits, Prompt, selection};
 use crate::lattice::Dir;
 use crate::limits;
 use crate::scene::edit::Edit;
-use crate::scene::{Role, Shape};
+use crate::scene::{Role, Scene, Shape};
 use crate::sim::Sim;
 use crate::window::ui::Line;
 
@@ -52,6 +52,9 @@ impl Tool {
 pub enum Choice {
     Tool(Tool),
     Shape(isize),
+    /// Opens or closes the list of all shapes.
+    Shapes,
+    PickShape(usize),
     Facing(isize),
     /// A role's position, or else the part's own colour.
     Color(Option<usize>),
@@ -84,6 +87,10 @@ impl Choice {
     }
 }
 
+pub(super) fn shapes(scene: &Scene) -> Vec<&str> {
+    Shape::NAMED.iter().map(|(name, _)| *name).chain(scene.models.entries().map(|(name, _)| name)).collect()
+}
+
 /// The item so many places after one, going round.
 fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
     items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize)
@@ -96,12 +103,12 @@ impl Builder {
         match choice {
             Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
             Choice::Shape(by) => {
-                let shapes: Vec<_> = Shape::NAMED
-                    .iter()
-                    .map(|(name, _)| *name)
-                    .chain(scene.models.entries().map(|(name, _)| name))
-                    .collect();
-                (self.shape, self.tool) = (cycle(&shapes, &self.shape, by).to_owned(), Tool::Add);
+                (self.shape, self.tool) = (cycle(&shapes(scene), &self.shape, by).to_owned(), Tool::Add)
+            }
+            Choice::Shapes => self.shows_shapes ^= true,
+            Choice::PickShape(index) => {
+                self.shape = shapes(scene).get(index).copied().unwrap_or("cube").to_owned();
+                (self.tool, self.shows_shapes) = (Tool::Add, false);
             }
             Choice::Facing(by) => self.facing = cycle(&[Dir::NegZ, Dir::PosX, Dir::PosZ, Dir::NegX], self.facing, by),
             Choice::Color(color) => self.color = color,
@@ -114,9 +121,7 @@ impl Builder {
             }
             Choice::NewPart => self.prompt = Some((Prompt::Part, Line::default())),
             Choice::Give => return self.give(sim, &self.part.clone()),
-            Choice::Delete => {
-                return Ok(selection::regions(scene, &self.chosen(sim)?).into_iter().map(Edit::Remove).collect());
-            }
+            Choice::Delete => return Ok(selection::removal(scene, &self.chosen(sim)?)),
             Choice::Slide(by) => return self.shift(sim, &self.chosen(sim)?, IVec3::splat(by as i32)),
             Choice::Orbit(_) => {}
         }
@@ -140,6 +145,9 @@ impl Builder {
         limits::name(&name)?;
         if let Some(Prompt::Mark(part, at, face)) = prompt {
             return Ok(vec![Edit::Mark { name, at, face, part }]);
+        }
+        if sim.world().scene.parts.position(&name).is_some() {
+            return Err(format!("there is a part `{name}` already; to add to it, choose it and use Give to part"));
         }
         let given = if self.selection.is_empty() { Vec::new() } else { self.give(sim, &name)? };
         self.part.clone_from(&name);

@@ -50,6 +50,7 @@ type BlockName = (String, Cell, Shape);
 pub struct Builder {
     tool: Tool,
     shape: String,
+    shows_shapes: bool,
     facing: Dir,
     color: Option<usize>,
     part: String,
@@ -75,6 +76,7 @@ impl Builder {
         let (color, part, selection, confirmed, first_end, prompt, stroke, under, ghost, scripted) = Default::default();
         let (tool, shape, facing) = (Tool::Add, "cube".into(), Dir::NegZ);
         let mut builder = Self {
+            shows_shapes: false,
             tool,
             shape,
             facing,
@@ -124,7 +126,10 @@ impl Builder {
     /// Drops what is half done, and returns whether anything was.
     pub fn back(&mut self) -> bool {
         self.confirmed.clear();
-        self.prompt.take().is_some() | self.first_end.take().is_some() | !std::mem::take(&mut self.selection).is_empty()
+        std::mem::take(&mut self.shows_shapes)
+            | self.prompt.take().is_some()
+            | self.first_end.take().is_some()
+            | !std::mem::take(&mut self.selection).is_empty()
     }
 
     fn select(&mut self, scene: &Scene, blocks: &Blocks) {
@@ -219,7 +224,7 @@ impl Builder {
             self.under.and_then(|hit| layout.node_hit(&hit, Dir::PosY)).ok_or("click a face that can be walked on");
         Ok(match self.tool {
             Tool::Add => vec![self.addition(sim, stroke.span(view, at), stroke.start.1)],
-            Tool::Erase => regions(stroke.blocks)?.map(Edit::Remove).collect(),
+            Tool::Erase => selection::removal(scene, &self.editable(stroke.blocks)?),
             Tool::Paint => regions(stroke.blocks)?.map(|region| Edit::Paint(region, self.color_name())).collect(),
             Tool::Select => {
                 let clicked = stroke.blocks.first().filter(|_| stroke.from.distance(at) < 5.0);

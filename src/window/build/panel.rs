@@ -39,6 +39,9 @@ impl Builder {
     pub fn lay_out(&self, ui: &mut Ui, sim: &Sim, viewer: &Viewer) {
         self.outlines(ui, sim, &viewer.view);
         self.panel(ui, sim, viewer.view.orbit != Affine3A::IDENTITY);
+        if self.shows_shapes {
+            self.shape_list(ui, sim);
+        }
         let middle = (ui.size.x + Self::PANEL_WIDTH) / 2.0;
         if let Some((prompt, line)) = &self.prompt {
             let area = Area::around(vec2(middle, ui.size.y - 70.0), vec2(380.0, 84.0));
@@ -67,6 +70,19 @@ impl Builder {
             ui.size.x - Self::PANEL_WIDTH - 40.0,
             Style::new(14.0, WHITE).centred(),
         );
+    }
+
+    fn shape_list(&self, ui: &mut Ui, sim: &Sim) {
+        let shapes = super::choices::shapes(&sim.world().scene);
+        let across = shapes.len().div_ceil(16).max(4);
+        let size = vec2(across as f32 * 112.0, shapes.len().div_ceil(across) as f32 * (HEIGHT + 6.0)) + 18.0;
+        let area = Area::new(vec2(Self::PANEL_WIDTH + 8.0, 10.0), size);
+        ui.panel(area);
+        let mut rows = Rows(area.grown(-12.0));
+        let cells = std::iter::repeat_with(|| rows.cells(HEIGHT, across)).flatten();
+        for ((index, name), cell) in shapes.iter().enumerate().zip(cells) {
+            ui.button(cell, name, *name == self.shape, Command::Choose(Choice::PickShape(index)));
+        }
     }
 
     fn outlines(&self, ui: &mut Ui, sim: &Sim, view: &View) {
@@ -141,7 +157,7 @@ impl Builder {
             );
         }
         heading(ui, &mut rows, "SHAPE (S), FACING (F), COLOUR (C)");
-        spinner(ui, &mut rows, &self.shape, Choice::Shape);
+        buttons(ui, &mut rows, &[(&format!("{} …", self.shape), choose(Choice::Shapes))]);
         spinner(ui, &mut rows, &format!("facing {}", self.facing), Choice::Facing);
         let colors = [None].into_iter().chain((0..Role::NAMED.len()).map(Some));
         for (cell, color) in rows.cells(20.0, Role::NAMED.len() + 1).zip(colors) {

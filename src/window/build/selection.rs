@@ -48,6 +48,16 @@ pub fn regions(scene: &Scene, blocks: &Blocks) -> Vec<Region> {
     groups.into_iter().map(region).collect()
 }
 
+/// Removes blocks, and the marks on them.
+pub fn removal(scene: &Scene, blocks: &Blocks) -> Vec<Edit> {
+    let marks = scene.marks.entries().filter(|(_, node)| blocks.contains(&node.block()));
+    regions(scene, blocks)
+        .into_iter()
+        .map(Edit::Remove)
+        .chain(marks.map(|(name, _)| Edit::RemoveMark(name.into())))
+        .collect()
+}
+
 /// A part's blocks, and those of the parts nested in it.
 pub fn whole_part(scene: &Scene, part: PartId) -> Blocks {
     (0..scene.blocks.len()).filter(|index| scene.is_within(scene.blocks[*index].part as PartId, part)).collect()
@@ -85,19 +95,22 @@ pub fn shift(graph: &Graph, blocks: &Blocks, by: IVec3) -> Vec<Edit> {
     regions(scene, blocks).into_iter().map(region).chain(pivots).chain(marks).collect()
 }
 
-/// The edges of a node where its path ends, each with how poor an end it is for a click at a pixel.
-fn ends(graph: &Graph, view: &View, (node, at): (NodeId, Vec2)) -> Vec<(Port, f32)> {
+/// The edges of a node where its path ends, each with how poor an end it is for a click at a pixel,
+/// and whether it lies straight ahead.
+fn ends(graph: &Graph, view: &View, (node, at): (NodeId, Vec2)) -> Vec<(Port, f32, bool)> {
     let ((block, up), links) = (graph.layout().face(node), graph.links(node));
     let exits: Vec<Dir> = links.iter().filter_map(|link| Some(link.ports?.0.out)).collect();
-    let poorness =
-        |port: &Port| view.pixel(port.point()).distance(at) / view.scale + f32::from(!exits.contains(&-port.out));
-    block.ports(up).iter().filter(|port| !exits.contains(&port.out)).map(|port| (*port, poorness(port))).collect()
+    let end = |port: &Port| {
+        let is_ahead = exits.is_empty() || exits.contains(&-port.out);
+        (*port, view.pixel(port.point()).distance(at) / view.scale + f32::from(!is_ahead), is_ahead)
+    };
+    block.ports(up).iter().filter(|port| !exits.contains(&port.out)).map(end).collect()
 }
 
 /// The shortest move of the second node that makes its end meet the first one's on screen.
 pub fn meeting(graph: &Graph, view: &View, stays: (NodeId, Vec2), moves: (NodeId, Vec2)) -> Result<IVec3, String> {
     let (staying, moving) = (ends(graph, view, stays), ends(graph, view, moves));
-    let pairs = staying.iter().flat_map(|a| moving.iter().map(move |b| (a.0, b.0, a.1 + b.1)));
+    let pairs = staying.iter().flat_map(|a| moving.iter().filter(|b| a.2 || b.2).map(move |b| (a.0, b.0, a.1 + b.1)));
     let best = pairs.filter(|(a, b, _)| a.up == b.up && a.out == -b.out).min_by(|x, y| x.2.total_cmp(&y.2));
     let (a, b, _) = best.ok_or("these two have no free ends that face each other")?;
     let gap = (a.at - b.at) / 2;

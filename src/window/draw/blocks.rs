@@ -1,5 +1,6 @@
 //! The triangles of blocks.
 
+use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, IVec3, Mat3, Vec2, Vec3, vec2, vec3};
@@ -8,9 +9,22 @@ use rustc_hash::FxHashSet;
 use super::forms::sweep;
 use super::mesh::{Corner, Mesh};
 use crate::lattice::{Cell, Dir};
+use crate::scene::edit::Span;
 use crate::scene::{Block, NodeId, Scene, Shape};
 
 const STEPS: usize = 5;
+/// With more blocks, squares are merged into sheets. That is faster, and their edges are not quite exact.
+const MERGED_FROM: usize = 5000;
+
+/// One side of a box of cubes, a little larger, so that no crack opens beside a smaller neighbour.
+fn sheet(mesh: &mut Mesh, span: Span, face: Dir) {
+    let (out, [a, _, b, _]) = (face.vector(), face.sides().map(Dir::vector));
+    let corner = |toward: IVec3| {
+        let cell = IVec3::select((toward + out).cmpgt(IVec3::ZERO), span.high, span.low);
+        cell.as_vec3() + out.as_vec3() / 2.0 + toward.as_vec3() * 0.502
+    };
+    mesh.flat([-a - b, a - b, a + b, b - a].map(corner), out.as_vec3());
+}
 
 /// Whether a block shows a whole square on a face.
 fn is_square(block: &Block, face: Dir) -> bool {
@@ -31,23 +45,35 @@ impl Mason<'_> {
             .any(|other| other.part == block.part && test(other))
     }
 
-    /// Adds a block. `faces` are the directions that can come into view.
-    pub fn add(&self, mesh: &mut Mesh, index: usize, faces: &[Dir]) {
-        let block = &self.scene.blocks[index];
-        mesh.tones = Some(self.scene.palette.tones(block.paint));
-        for &face in faces.iter().filter(|face| is_square(block, **face)) {
-            let is_covered = self.has(block, block.cell + face.vector(), |other| is_square(other, -face));
-            if !is_covered && !self.left_out.contains(&NodeId::new(index, face)) {
-                self.square(mesh, block, face);
+    /// Adds blocks. `faces` are the directions that can come into view.
+    pub fn add(&self, mesh: &mut Mesh, blocks: &[u32], faces: &[Dir]) {
+        let mut plain: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
+        for (index, block) in blocks.iter().map(|index| (*index as usize, &self.scene.blocks[*index as usize])) {
+            let tones = *mesh.tones.insert(self.scene.palette.tones(block.paint));
+            for &face in faces.iter().filter(|face| is_square(block, **face)) {
+                let is_covered = self.has(block, block.cell + face.vector(), |other| is_square(other, -face));
+                if is_covered || self.left_out.contains(&NodeId::new(index, face)) {
+                    continue;
+                }
+                let corners = self.square(block, face);
+                let is_plain = block.shape == Shape::Cube && corners.iter().all(|corner| corner.shadow == 0.0);
+                match is_plain && self.scene.blocks.len() > MERGED_FROM {
+                    true => plain.entry((face, tones)).or_default().push(block.cell),
+                    false => mesh.polygon(&corners),
+                }
+            }
+            if block.shape != Shape::Cube {
+                self.shape(mesh, block);
+                mesh.place(Affine3A::IDENTITY);
             }
         }
-        if block.shape != Shape::Cube {
-            self.shape(mesh, block);
-            mesh.place(Affine3A::IDENTITY);
+        for ((face, tones), cells) in plain {
+            mesh.tones = Some(tones);
+            Span::cover(cells).into_iter().for_each(|span| sheet(mesh, span, face));
         }
     }
 
-    fn square(&self, mesh: &mut Mesh, block: &Block, face: Dir) {
+    fn square(&self, block: &Block, face: Dir) -> [Corner; 4] {
         let (out, [a, _, b, _]) = (face.vector(), face.sides().map(Dir::vector));
         let is_wall = |offset: IVec3| self.has(block, block.cell + out + offset, |other| other.shape.is_boxy());
         let shadow = |a: IVec3, b: IVec3| {
@@ -72,7 +98,7 @@ impl Mason<'_> {
         if corners[0].shadow + corners[2].shadow > corners[1].shadow + corners[3].shadow {
             corners.rotate_left(1);
         }
-        mesh.polygon(&corners);
+        corners
     }
 
     /// All of a shape but its squares.

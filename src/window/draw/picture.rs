@@ -1,5 +1,6 @@
 //! A level's meshes, and drawing them layer by layer.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use fyrox::graphics::ElementRange;
@@ -146,14 +147,14 @@ impl Picture {
             let all_round = is_orbiting || world.scene.lineage(chunk.part).any(|part| hinged.contains(&part));
             if chunk.all_round.replace(all_round) != Some(all_round) {
                 let (mut mesh, faces) = (Mesh::new(!all_round), if all_round { &Dir::ALL[..] } else { &Dir::POSITIVE });
-                chunk.blocks.iter().for_each(|block| mason.add(&mut mesh, *block as usize, faces));
+                mason.add(&mut mesh, &chunk.blocks, faces);
                 (chunk.mesh, chunk.bounds) = (mesh.upload(gpu)?, mesh.bounds);
             }
         }
         let extras = shot.extras.iter().filter_map(|extra| world.scene.models.position(extra.model));
         for model in world.figures.iter().filter_map(|figure| figure.model).chain(extras) {
-            if !self.models.contains_key(&model) {
-                self.models.insert(model, limbs(gpu, &world.scene, model)?);
+            if let Entry::Vacant(missing) = self.models.entry(model) {
+                missing.insert(limbs(gpu, &world.scene, model)?);
             }
         }
         Ok(())

@@ -19,6 +19,8 @@ pub struct Grasp {
     pub point: Vec3,
     /// Whether that is on a prop or an actor, and not on a block.
     pub by_figure: bool,
+    /// Which of the control's joints moves that point.
+    pub joint: usize,
 }
 
 /// The parts and the figures by which a control is found.
@@ -61,6 +63,17 @@ pub fn hit(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Hit> {
     }
 }
 
+/// Where the player is, if a building hides them from foot to head.
+pub fn hidden_player(sim: &Sim, viewer: &Viewer) -> Option<Vec2> {
+    let placed = viewer.placement.figures[sim.world().actors[sim.world().player?].figure];
+    let is_hidden = |height: f32| {
+        let point = placed.place.transform_point3(Vec3::Y * height);
+        let in_front = |hit: Hit| (hit.layer, hit.depth as f32) > (placed.layer, point.element_sum() + 1.0);
+        hit(sim, viewer, viewer.view.pixel(point)).is_some_and(in_front)
+    };
+    [1.0, 0.4].into_iter().all(is_hidden).then(|| viewer.view.pixel(placed.place.transform_point3(Vec3::Y * 0.6)))
+}
+
 pub fn grasp(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Grasp> {
     let (world, layout) = (sim.world(), sim.settled_graph().layout());
     let bodies: Vec<_> = world.controls.iter().map(|control| body(world, control)).collect();
@@ -70,20 +83,20 @@ pub fn grasp(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Grasp> {
         let (area, point) = figure_cover(sim, viewer, figure)?;
         let offset = ((at - area.centre()) / (area.size() * 0.4).max(Vec2::splat(12.0))).length();
         // Of a small figure on a large one, the small one is meant.
-        (offset < 1.0).then_some(((offset + 0.3) * area.size().length(), Grasp { control, point, by_figure: true }))
+        (offset < 1.0)
+            .then_some(((offset + 0.3) * area.size().length(), Grasp { control, point, by_figure: true, joint: 0 }))
     });
     touched.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grasp)| grasp).or_else(|| {
         let hit = hit(sim, viewer, at)?;
         let (block, normal) = (layout.block(hit.block), hit.face.vector().as_vec3());
-        let control = world
-            .scene
-            .lineage(block.part as PartId)
-            .find_map(|part| bodies.iter().position(|body| body.0.contains(&part)))?;
-        Some(Grasp {
-            control,
-            point: viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal),
-            by_figure: false,
-        })
+        let owner = |part| Some((part, bodies.iter().position(|body| body.0.contains(&part))?));
+        let (part, control) = world.scene.lineage(block.part as PartId).find_map(owner)?;
+        let joint = world.controls[control]
+            .joints()
+            .iter()
+            .position(|(joint, ratio)| world.joints[*joint].part == part && *ratio != 0.0);
+        let point = viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal);
+        Some(Grasp { control, point, by_figure: false, joint: joint.unwrap_or(0) })
     })
 }
 

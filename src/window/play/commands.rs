@@ -11,6 +11,7 @@ use crate::sim::Grip;
 use crate::window::app::Services;
 use crate::window::build::{Builder, Choice};
 use crate::window::command::Command;
+use crate::window::draw::viewer::Roam;
 use crate::window::ui::{GOLD, Line};
 
 /// What the pointer does over the level.
@@ -99,7 +100,7 @@ impl Session {
                 self.pass(1);
             }
             Command::Zoom(by) => self.viewer.zoom(self.viewer.view.size / 2.0, by),
-            Command::ResetView => self.viewer.roam = Default::default(),
+            Command::ResetView => self.reset_view(),
             _ if self.playback.is_some() => {}
             Command::Record => self.record(None).unwrap_or_else(|fault| self.messages.fault(&fault)),
             Command::Tweak(index, share) => self.tweak(index, |tweak| panels::tweak_value(tweak, share), services),
@@ -159,11 +160,18 @@ impl Session {
             Some(Ok(builder)) => {
                 (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) =
                     (Some(builder), true, None, None);
-                self.viewer.roam.pan.x -= Builder::PANEL_WIDTH / 2.0 / self.viewer.view.scale;
+                self.reset_view();
             }
             Some(Err(why)) => self.messages.notice(&why),
             None => {}
         }
+    }
+
+    /// Shows the whole level, clear of build mode's panel.
+    fn reset_view(&mut self) {
+        let aside = if self.builder.is_some() { Builder::PANEL_WIDTH / 2.0 } else { 0.0 };
+        let pan = Vec2::NEG_X * aside * self.viewer.roam.zoom / self.viewer.view.scale;
+        self.viewer.roam = Roam { pan, ..Roam::default() };
     }
 
     fn leave_building(&mut self) {

@@ -24,7 +24,7 @@ pub struct Ring {
 }
 
 struct Drag {
-    point: Vec3,
+    grasp: Grasp,
     last: Vec2,
     /// A joint's position, or the value that an actor is being led to.
     position: f64,
@@ -130,7 +130,7 @@ impl Hand {
             }
             Grip::Tap => return,
         };
-        self.drag = Some(Drag { point: grasp.point, last: at, position, offset });
+        self.drag = Some(Drag { grasp, last: at, position, offset });
     }
 
     /// Lets go of what is held, at the nearest stop.
@@ -300,14 +300,15 @@ impl Hand {
 impl Drag {
     /// Moves a joint as far as the pointer has taken the point that it grasped.
     fn follow(&mut self, sim: &Sim, viewer: &Viewer, control: &Control, at: Vec2) {
-        let Some(joint) = control.joints().first().map(|(joint, _)| &sim.world().joints[*joint]) else { return };
+        let Some(&(joint, ratio)) = control.joints().get(self.grasp.joint) else { return };
+        let (joint, wraps) = (&sim.world().joints[joint], sim.world().joints[control.joints()[0].0].wraps);
         let outer = viewer.placement.parts[sim.world().scene.parts[joint.part].parent].place;
         let (axis, last) =
             (outer.transform_vector3(joint.axis.vector().as_vec3()), std::mem::replace(&mut self.last, at));
         let change = if joint.hinge {
             let pivot = outer.transform_point3(sim.world().scene.pivot(joint.part).as_vec3() / 2.0);
             let [from, to] =
-                [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.point, axis) - pivot).reject_from(axis));
+                [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.grasp.point, axis) - pivot).reject_from(axis));
             // Close to the axis, the smallest slip would be a wild turn.
             let firmness = (from.length().min(to.length()) / 0.3).min(1.0);
             ((from.cross(to).dot(axis).atan2(from.dot(to)) + PI).rem_euclid(TAU) - PI) / FRAC_PI_2 * firmness
@@ -317,8 +318,8 @@ impl Drag {
         };
         let (low, high) =
             numbers(control).fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
-        self.position += f64::from(change);
-        if !joint.wraps {
+        self.position += f64::from(change) / ratio;
+        if !wraps {
             self.position = self.position.clamp(low - 0.06, high + 0.06);
         }
     }

@@ -7,8 +7,9 @@ use glam::{Vec2, vec2};
 use super::hand::RING_SECONDS;
 use super::{INTRO_SECONDS, Session, aim, overlay, panels};
 use crate::game::{Move, Setting};
-use crate::scene::Spot;
-use crate::sim::{Choice, Grip, Outcome, Sim};
+use crate::lattice::Dir;
+use crate::scene::{NodeId, Spot};
+use crate::sim::{Choice, Grip, Outcome, Sim, World};
 use crate::verify::hint::Hint;
 use crate::window::command::{Command, Page};
 use crate::window::draw::canvas::{Area, Color, faded};
@@ -148,6 +149,10 @@ impl Session {
                 Style::new(13.0, WHITE),
             );
         }
+        if let Some(at) = aim::hidden_player(sim, &self.viewer) {
+            ui.canvas.disc(at, 0.3 * cell, faded(PANEL, 0.45));
+            ui.canvas.ring(at, Vec2::splat(0.3 * cell), 2.0, faded(WHITE, 0.9));
+        }
         if let Some(Hint::Next(next, _)) = &self.hint {
             point_out(ui, sim, &self.viewer, next);
         }
@@ -259,13 +264,14 @@ fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
             .stance(scene.parts[joint.part].parent)
             .pose
             .after(&joint.pose(scene, *stop as i32));
-        for block in scene.parts[joint.part]
-            .blocks
-            .iter()
-            .map(|block| &scene.blocks[*block as usize])
-            .filter(|block| block.shape.is_solid())
-            .take(300)
-        {
+        let blocks = &scene.parts[joint.part].blocks;
+        // Of a whole building, only its paths.
+        let is_dotted = |index: &&u32| {
+            let block = &scene.blocks[**index as usize];
+            block.shape.is_solid()
+                && (blocks.len() < 40 || sim.settled_graph().layout().exists(NodeId::new(**index as usize, Dir::PosY)))
+        };
+        for block in blocks.iter().filter(is_dotted).map(|index| &scene.blocks[*index as usize]).take(300) {
             let at = viewer.view.pixel(pose.cell(block.cell).as_vec3());
             ui.canvas.disc(at, 6.5, faded(PANEL, 0.5));
             ui.canvas.disc(at, 4.5, GOLD);
@@ -273,11 +279,13 @@ fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
     }
 }
 
-pub(super) fn hint_words(hint: &Hint) -> String {
+pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
+    let is_dragged =
+        |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].grip != Grip::Tap);
     let deed = |next: &Move| match next {
         Move::Walk(_) => "walk to the ring".to_owned(),
         Move::Use(name, Some(Setting::Node(_))) => format!("lead the {name} to the ring"),
-        Move::Use(name, Some(Setting::Number(stop))) => format!("bring {name} to {stop}"),
+        Move::Use(name, Some(Setting::Number(_))) if is_dragged(name) => format!("bring the {name} onto the dots"),
         other => other.to_string(),
     };
     match hint {

@@ -95,7 +95,7 @@ impl Messages {
 
     /// `broken` is why the files do not load. The caption goes above `floor`.
     pub fn draw(&self, ui: &mut Ui, broken: Option<&Fault>, floor: f32) {
-        let (width, mut top) = ((ui.size.x - 160.0).min(900.0), vec2(ui.size.x / 2.0, 14.0));
+        let (width, mut top) = ((ui.size.x - 610.0).clamp(600.0, 900.0), vec2(ui.size.x / 2.0, 62.0));
         let error = broken.map(|fault| (fault.to_string(), 1.0)).or_else(|| self.error.clone());
         for ((text, left), color) in
             error.iter().map(|error| (error, RED)).chain(self.notices.iter().map(|notice| (notice, GOLD)))

@@ -225,9 +225,10 @@ impl Session {
             services.announcements.push(format!("verdict: {}", verdict.0));
             (self.verdict, has_news) = (Some(verdict), true);
         }
-        if let Some(hint) = Question::answered(&mut self.asking_hint) {
-            services.announcements.push(hud::hint_words(&hint));
-            self.messages.say(&hud::hint_words(&hint), 8.0);
+        if let Some((hint, game)) = Question::answered(&mut self.asking_hint).zip(self.live.game.as_ref()) {
+            let words = hud::hint_words(game.sim().world(), &hint);
+            self.messages.say(&words, 8.0);
+            services.announcements.push(words);
             (self.hint, has_news) = (Some(hint), true);
         }
         if let Some(Err(fault)) =

@@ -67,7 +67,7 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
 }
 
 pub fn legend(ui: &mut Ui) {
-    let corner = vec2(ui.size.x - 132.0, 56.0);
+    let corner = ui.size - vec2(132.0, 182.0);
     ui.canvas.rounded(Area::new(corner, vec2(118.0, 112.0)), 10.0, faded(WHITE, 0.8));
     for ((name, color), row) in
         [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)]

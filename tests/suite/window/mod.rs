@@ -49,7 +49,7 @@ fn the_keyboard_alone_plays_from_the_menu_to_the_next_level_which_resumes() {
     window.keys("Return");
     window.expect("opened one");
     window.keys("h");
-    window.expect("Hint: walk to the ring");
+    window.expect("Hint: bring the bridge onto the dots");
     window.keys("Tab e");
     for place in ["b", "[2, 0, 0]", "[3, 0, 0]", "e", "[6, 0, -1] of bridge", "middle", "[6, 0, 1] of bridge"] {
         window.xdotool("sleep 0.2 key Right");
@@ -141,4 +141,16 @@ fn a_scenario_is_shown_and_the_window_closes() {
     );
     let ran = Desk::new().run(&workshop, &["test", "--show", "--speed", "10"]).expect(0, "1 passed");
     assert_eq!(ran.out.matches("hooray").count(), 2);
+}
+
+#[test]
+fn a_part_that_runs_against_its_slider_still_follows_the_hand() {
+    let workshop = Workshop::with(
+        "scene.add { parts = { lift = { blocks = { { at = { 0, 0, 0 } } } }, weight = { blocks = { { at = { 4, 0, 0 } } } } } }
+         require 'mechanisms.slider' { part = 'lift', axis = '+y', stops = { -2, 0, 2 }, with = { { part = 'weight', ratio = -1 } } }",
+    );
+    let (desk, game) = (Desk::new(), workshop.game());
+    let window = desk.play(&workshop, &["level"], "opened level");
+    window.drag(&[0.0, 1.0, 1.8].map(|height| pixel_of(&game, SIZE, vec3(4.5, height, 0.0))));
+    window.confirm("lift:value()", "-2");
 }

@@ -1,0 +1,1 @@
+return require "rotator" --> did you mean `mechanisms.rotator`?

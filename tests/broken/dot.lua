@@ -1,0 +1,1 @@
+level:title "x" --> call it with a dot, as in level.title(…)

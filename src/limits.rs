@@ -25,6 +25,8 @@ pub const ACTION_STEPS: usize = 200_000;
 /// All `level.state` tables together, packed.
 pub const STATE_BYTES: usize = 4 << 20;
 pub const PRINT_BYTES_PER_TICK: usize = 1 << 20;
+/// Of one wait, and of one scenario.
+pub const OUTPUT_BYTES: usize = 64 << 20;
 pub const LUA_BYTES: usize = 384 << 20;
 /// For one load, or one tick.
 pub const LUA_INSTRUCTIONS: i64 = 50_000_000;
@@ -45,6 +47,7 @@ pub const ANIMATION_SECONDS: usize = 300;
 pub const SOLVER_STATES: usize = 4_000_000;
 /// For the search, once a win is found, for one with fewer uses that takes haste.
 pub const REFINING_STATES: usize = 200_000;
+/// On the wall, for one scenario and for one wait.
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 
 /// Refuses a count that is past its limit.

@@ -89,6 +89,9 @@ fn find_level(word: &Path) -> Result<PackFile, Failure> {
         return Err(wrong_call(format!("{} is a scene; name the level that loads it", word.display())));
     }
     let level = PackFile::level(word).map_err(wrong_call)?;
+    if level.path.starts_with("tests/scenarios/") {
+        return Err(wrong_call(format!("{} is a file of scenarios, not a level; try `tribar test`", word.display())));
+    }
     match level.pack.root().map(|root| root.join(&level.path)) {
         Some(file) if file.is_dir() || Pack::is_at(&file) => {
             Err(wrong_call(format!("{} is a pack, not a level", word.display())))

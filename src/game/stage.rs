@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::checkpoint::Version;
 use crate::action::TICKS_PER_SECOND;
@@ -135,7 +136,12 @@ impl Stage {
     }
 
     /// The fault of a game that has had its time to come to rest.
-    pub fn check_patience(&self, waited: u32) -> Result<(), Fault> {
+    pub fn check_patience(&self, waited: u32, began: Instant) -> Result<(), Fault> {
+        if began.elapsed() > limits::SCENARIO_TIME {
+            let message =
+                format!("the level's code is too slow: one wait may take {} seconds", limits::SCENARIO_TIME.as_secs());
+            return Err(Fault::new(message).at(self.script.site(None)));
+        }
         if waited < limits::REST_SECONDS * TICKS_PER_SECOND {
             return Ok(());
         }

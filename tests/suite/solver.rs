@@ -69,8 +69,9 @@ fn an_endless_search_is_unknown_and_names_what_grew() {
 #[test]
 fn a_time_limit_is_met_to_the_tick() {
     // The bridge turns while the walker comes, and then there are eight steps of a quarter second.
-    let timed =
-        |seconds: f64| solve(&format!("{BRIDGE} require 'mechanisms.umpire' {{ time_limit = {seconds} }}")).verdict;
+    let timed = |seconds: f64| {
+        solve(&format!("{BRIDGE} require 'mechanisms.activator' {{ mechanism = bridge }} require 'mechanisms.umpire' {{ time_limit = {seconds} }}")).verdict
+    };
     assert_eq!([9.0, 2.05].map(|seconds| timed(seconds).uses()), [Some(1); 2]);
     assert_eq!(timed(1.9), Verdict::Unsolvable);
 }

@@ -62,7 +62,11 @@ impl Services for Bench {
         let mut output = self.output.borrow_mut();
         output.push(crate::fault::shorten(&line, limits::PRINT_BYTES_PER_TICK));
         match output.len().is_power_of_two() {
-            true => limits::at_most(output.iter().map(|line| line.len() + 32).sum(), 64 << 20, "bytes of output"),
+            true => limits::at_most(
+                output.iter().map(|line| line.len() + 32).sum(),
+                limits::OUTPUT_BYTES,
+                "bytes of output",
+            ),
             false => Ok(()),
         }
     }

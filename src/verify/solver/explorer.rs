@@ -1,5 +1,7 @@
 //! Making the solver's moves, in the one simulation.
 
+use std::time::Instant;
+
 use rustc_hash::FxHashSet;
 
 use super::key::{self, Key, KeyMaker};
@@ -261,12 +263,13 @@ impl Explorer {
 
     /// Lets time pass for as long as `most` gives a number of ticks, and the game has not ended.
     fn pass_while(&mut self, ticks: &mut u32, most: impl Fn(&Sim) -> Option<u32>) -> Result<(), Fault> {
+        let mut began = None;
         loop {
             let sim = self.stage.sim();
             let moving = sim.state().outcome == Outcome::Playing;
             let Some(most) = most(&sim).filter(|_| moving && sim.horizon().is_some()) else { return Ok(()) };
             drop(sim);
-            self.stage.check_patience(*ticks)?;
+            self.stage.check_patience(*ticks, *began.get_or_insert_with(Instant::now))?;
             *ticks += self.leap(most)?;
             if !self.stage.sim().is_at_rest() && self.stage.sim().player().is_none_or(|player| !player.is_walking()) {
                 let sim = self.stage.sim();

@@ -169,9 +169,10 @@ impl Session {
 
     /// Shows the whole level, clear of build mode's panel.
     fn reset_view(&mut self) {
-        let aside = if self.builder.is_some() { Builder::PANEL_WIDTH / 2.0 } else { 0.0 };
-        let pan = Vec2::NEG_X * aside * self.viewer.roam.zoom / self.viewer.view.scale;
-        self.viewer.roam = Roam { pan, ..Roam::default() };
+        let (panel, view) =
+            (Vec2::X * if self.builder.is_some() { Builder::PANEL_WIDTH } else { 0.0 }, self.viewer.view);
+        let [whole, beside] = [view.size, view.size - panel].map(|size| self.viewer.extent.fit(size).scale);
+        self.viewer.roam = Roam { pan: -panel / 2.0 / beside, zoom: beside / whole, orbit: 0.0 };
     }
 
     fn leave_building(&mut self) {

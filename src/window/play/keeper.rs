@@ -22,6 +22,8 @@ pub struct Keeper {
     saved: ((u64, u64, bool), u64),
     pub due: Option<Instant>,
     is_won: bool,
+    /// Whether a win could not be saved, as on a full disk, and is to be tried again.
+    owes_win: bool,
 }
 
 fn doings(game: &Game) -> ((u64, u64, bool), u64) {
@@ -30,7 +32,14 @@ fn doings(game: &Game) -> ((u64, u64, bool), u64) {
 
 impl Keeper {
     pub fn new(progress: Progress, game: &Game) -> Self {
-        Self { progress: Arc::new(progress), writing: None, saved: doings(game), due: None, is_won: false }
+        Self {
+            progress: Arc::new(progress),
+            writing: None,
+            saved: doings(game),
+            due: None,
+            is_won: false,
+            owes_win: false,
+        }
     }
 
     pub fn resume(&mut self, game: &mut Game) -> Result<(), Fault> {
@@ -43,12 +52,17 @@ impl Keeper {
         self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))
     }
 
+    fn save_win(&mut self, game: &Game) -> Result<(), Fault> {
+        let (earlier, saved) = (self.finish_writing(), self.progress.win(game.level().name()));
+        self.owes_win = !self.progress.is_won(game.level().name());
+        saved.and(earlier)
+    }
+
     /// Saves what is due. A win is on disk before this returns.
     pub fn watch(&mut self, game: &Game) -> Result<(), Fault> {
         let (now, is_won) = (doings(game), game.sim().state().outcome == Outcome::Won);
         if !std::mem::replace(&mut self.is_won, is_won) && is_won {
-            let earlier = self.finish_writing();
-            return self.progress.win(game.level().name()).and(earlier);
+            return self.save_win(game);
         }
         // A level that was only looked at has no place worth saving.
         if now.0.0 > 0 && (now.0 != self.saved.0 || now.1 != self.saved.1 && game.sim().horizon().is_some()) {
@@ -76,7 +90,7 @@ impl Keeper {
 
     /// Saves at once, and waits until that is done.
     pub fn flush(&mut self, game: &Game) -> Result<(), Fault> {
-        let watched = self.watch(game);
+        let watched = if self.owes_win { self.save_win(game) } else { Ok(()) }.and(self.watch(game));
         let begun = self.due.take().map_or(Ok(()), |_| self.begin_writing(game));
         self.finish_writing().and(begun).and(watched)
     }

@@ -13,7 +13,7 @@ mod overlay;
 mod panels;
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fyrox::window::CursorIcon;
 use glam::Vec2;
@@ -39,6 +39,7 @@ use keeper::Keeper;
 use messages::Messages;
 use oracle::Question;
 
+const CATCHING_UP: Duration = Duration::from_millis(50);
 const INTRO_SECONDS: f32 = 3.5;
 /// How long the ceremony has before the buttons come.
 const CEREMONY_SECONDS: f32 = 1.2;
@@ -252,7 +253,9 @@ impl Session {
         let ticks = self.clock.ticks_in(seconds);
         // While one builds, what has begun may finish, but patrols and clocks stand still.
         if self.builder.is_none() || self.live.game.as_ref().is_some_and(|game| !game.sim().is_at_rest()) {
-            self.pass(ticks);
+            // A slow level slows the game down, and not the window.
+            let began = Instant::now();
+            (0..ticks).take_while(|_| began.elapsed() < CATCHING_UP).for_each(|_| self.pass(1));
         }
         self.age += seconds;
         self.messages.pass(seconds);
@@ -270,7 +273,7 @@ impl Session {
         self.viewer.shown.fraction = self.clock.fraction as f32;
         self.hand.update(&sim, &mut self.viewer, seconds);
         self.viewer.is_calm = services.settings.reduced_motion;
-        self.viewer.update(&sim, size, seconds, self.age == seconds);
+        self.viewer.update(&sim, size, seconds, false);
         self.foley.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);
     }
 

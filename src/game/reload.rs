@@ -1,0 +1,65 @@
+//! Swapping a running level for another version of it.
+
+use super::{Checkpoint, Game, Move, Report, Stage};
+use crate::action::TICKS_PER_SECOND;
+use crate::fault::{self, Fault};
+use crate::pack::Files;
+use crate::script::{Cue, Override, TweakValue};
+
+/// For how long after a reload, with no input, the next one starts from the same checkpoint.
+const ANCHOR_TICKS: u64 = 300 * TICKS_PER_SECOND as u64;
+
+/// How things stood at the first reload since the last input.
+#[derive(Clone)]
+pub(super) struct Anchor {
+    checkpoint: Checkpoint,
+    ticks: u64,
+    /// What the last reload said was lost.
+    notices: Vec<String>,
+}
+
+impl Game {
+    /// Loads `files` beside the running level, and swaps unless that fails. They come back with all that was read.
+    pub fn reload(&mut self, files: &mut Files) -> Result<(), Fault> {
+        let mut stage = Stage::load(files, &self.blueprint.level.path, &self.blueprint.overrides)?;
+        // The level's opening words are said once, but its prints are what the modder is waiting for.
+        let mut printed = std::mem::take(&mut *stage.script.cues());
+        printed.retain(|cue| matches!(cue, Cue::Print(_)));
+        let anchor = self.anchor.clone().filter(|anchor| self.ticks - anchor.ticks < ANCHOR_TICKS);
+        let anchor = anchor.unwrap_or_else(|| Anchor {
+            checkpoint: self.stage.checkpoint(),
+            ticks: self.ticks,
+            notices: Vec::new(),
+        });
+        let notices = stage.restore(&anchor.checkpoint)?;
+        let mut behind = (self.ticks - anchor.ticks) as u32;
+        while behind > 0 {
+            // A fault here is met again in play, where it is reported.
+            behind -= stage.leap_guarded(behind).0;
+        }
+        *stage.script.cues() = printed;
+        stage.heard = self.stage.heard.as_ref().map(|_| Vec::new());
+        self.gather_cues();
+        self.reports
+            .extend(notices.iter().filter(|notice| !anchor.notices.contains(notice)).cloned().map(Report::Notice));
+        (self.stage, self.blueprint.files, self.anchor) = (stage, files.clone(), Some(Anchor { notices, ..anchor }));
+        self.jumps += 1;
+        Ok(())
+    }
+
+    /// Runs the level again with another value for one of its tweaks.
+    pub fn tweak(&mut self, name: &str, value: TweakValue) -> Result<(), String> {
+        let tweaks = self.script().tweaks().to_vec();
+        let tweak = tweaks.iter().find(|tweak| tweak.name == name);
+        let tweak = tweak.ok_or_else(|| fault::unknown("tweak", name, tweaks.iter().map(|tweak| &tweak.name)))?;
+        tweak.check(value)?;
+        let before = self.blueprint.overrides.clone();
+        self.blueprint.overrides.insert(name.to_owned(), Override { default: tweak.default, value });
+        let result = self.reload(&mut self.blueprint.files.clone());
+        match self.complain(result) {
+            Some(()) => self.record(Move::Tweak(name.to_owned(), value)),
+            None => self.blueprint.overrides = before,
+        }
+        Ok(())
+    }
+}

@@ -46,10 +46,16 @@ pub fn backdrop(scene: &Scene, size: Vec2, drift: Vec2) -> Canvas {
     }
     let far = solid(palette.tones(Paint::Role(Role::Base))[2]);
     for (range, base, strength) in [(0, 0.86, 0.13), (1, 1.02, 0.24)] {
-        for (peak, [nudge, tall, ..]) in (0..9).map(|peak| (peak as f32, scatter(400 + 20 * range + peak))) {
-            let x = (peak + nudge - 0.5) / 8.0;
+        let peak = |peak: u32| {
+            let [nudge, tall, ..] = scatter(400 + 20 * range + peak);
+            let x = (peak as f32 + nudge - 0.5) / 8.0;
             // The middle stays low, behind the level.
-            let height = (60.0 + 150.0 * tall) * (0.45 + 1.5 * (x - 0.5).abs()) * unit;
+            (x, (60.0 + 150.0 * tall) * (0.45 + 1.5 * (x - 0.5).abs()) * unit)
+        };
+        // The lower stand in front, or only slivers of them would show.
+        let mut peaks: Vec<_> = (0..9).map(peak).collect();
+        peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
+        for (x, height) in peaks {
             let foot = vec2(x, base) * size + drift * (0.06 + 0.06 * range as f32);
             let (summit, half) = (foot - Vec2::Y * height, Vec2::X * height * 1.25);
             for (side, dark) in [(-half, 0.7), (half, 1.25)] {

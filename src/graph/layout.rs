@@ -1,11 +1,8 @@
 //! Where every block stands now, indexed by its place on screen.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
+use super::columns::{self, Columns, Entry};
 use crate::lattice::{Cell, Column, Dir, Pose, column, depth};
 use crate::scene::{Block, GROUND, NodeId, PartId, Scene, Shape};
 
@@ -25,29 +22,10 @@ impl Stance {
     pub const STILL: Self = Self { pose: Pose::IDENTITY, layer: 0, present: true, loose: GROUND, carried: false };
 }
 
-/// What is drawn over what: by layer, then by depth.
-pub(super) type Rank = (u8, i32);
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub layer: u8,
-    pub depth: i32,
-    pub block: u32,
-    pub solid: bool,
-    pub carried: bool,
-}
-
-impl Entry {
-    pub fn rank(&self) -> Rank {
-        (self.layer, self.depth)
-    }
-}
-
 pub struct Layout {
     scene: Arc<Scene>,
     stances: Vec<Stance>,
-    /// Front first.
-    columns: FxHashMap<Column, SmallVec<[Entry; 1]>>,
+    columns: Columns,
     pub(super) has_fences: bool,
     pub(super) has_ladders: bool,
     pub(super) has_carried_slopes: bool,
@@ -56,24 +34,16 @@ pub struct Layout {
 impl Layout {
     pub(super) fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
         let others: Vec<_> = scene.blocks.iter().filter(|block| !block.shape.is_boxy()).collect();
-        let mut layout = Self {
+        Self {
             has_fences: others.iter().any(|block| block.shape.is_fence()),
             has_ladders: others.iter().any(|block| block.shape == Shape::Ladder),
             has_carried_slopes: others
                 .iter()
                 .any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
+            columns: Columns::new((0..scene.blocks.len()).filter_map(|index| entry(&scene, &stances, index))),
             scene: scene.clone(),
             stances,
-            columns: FxHashMap::default(),
-        };
-        layout.columns.reserve(scene.blocks.len().min(1 << 17));
-        for index in 0..scene.blocks.len() {
-            if let Some((at, entry)) = layout.entry(index) {
-                layout.columns.entry(at).or_default().push(entry);
-            }
         }
-        layout.columns.values_mut().for_each(|entries| sort(entries));
-        layout
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -96,38 +66,24 @@ impl Layout {
         let scene = self.scene.clone();
         let entries = |layout: &Self| {
             let blocks = scene.parts[part].blocks.iter();
-            let mut entries: Vec<_> = blocks.filter_map(|index| layout.entry(*index as usize)).collect();
+            let mut entries: Vec<_> =
+                blocks.filter_map(|index| entry(&scene, &layout.stances, *index as usize)).collect();
             entries.sort_unstable_by_key(|(at, _)| at.to_array());
             entries
         };
         for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
-            let stack = self.columns.entry(group[0].0).or_default();
-            stack.retain(|entry| scene.blocks[entry.block as usize].part as PartId != part);
-            if stack.is_empty() {
-                self.columns.remove(&group[0].0);
-            }
+            self.columns.retain(group[0].0, |entry| scene.blocks[entry.block as usize].part as PartId != part);
         }
         self.stances[part] = stance;
         for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
-            let stack = self.columns.entry(group[0].0).or_default();
+            let stack = self.columns.stack_mut(group[0].0);
             stack.extend(group.iter().map(|(_, entry)| *entry));
-            sort(stack);
+            columns::sort(stack);
         }
-    }
-
-    fn entry(&self, index: usize) -> Option<(Column, Entry)> {
-        let block = &self.scene.blocks[index];
-        let stance = &self.stances[block.part as PartId];
-        if !stance.present || matches!(block.shape, Shape::Ornament(_)) {
-            return None;
-        }
-        let cell = stance.pose.cell(block.cell);
-        let (layer, solid) = (block.layer.unwrap_or(stance.layer), block.shape.is_solid());
-        let entry = Entry { layer, depth: depth(cell), block: index as u32, solid, carried: stance.carried };
-        Some((column(cell), entry))
     }
 
     /// A block as it stands in the world.
+    #[inline]
     pub fn block(&self, index: usize) -> Block {
         let block = &self.scene.blocks[index];
         match block.part as PartId {
@@ -137,6 +93,7 @@ impl Layout {
     }
 
     /// A node's block and up, as they stand in the world.
+    #[inline]
     pub fn face(&self, node: NodeId) -> (Block, Dir) {
         let block = self.block(node.block());
         (block, self.stances[block.part as PartId].pose.dir(node.face()))
@@ -154,8 +111,12 @@ impl Layout {
     }
 
     /// The node on the face of a block that points along `up` in the world.
+    #[inline]
     pub fn node(&self, block: usize, up: Dir) -> NodeId {
-        NodeId::new(block, self.stances[self.scene.blocks[block].part as PartId].pose.local_dir(up))
+        match self.scene.blocks[block].part as PartId {
+            GROUND => NodeId::new(block, up),
+            part => NodeId::new(block, self.stances[part].pose.local_dir(up)),
+        }
     }
 
     /// Whether one can stand on a node now.
@@ -164,11 +125,12 @@ impl Layout {
         self.stances[block.part as PartId].present && block.has_node(up) && self.is_open(&block, up)
     }
 
+    #[inline]
     pub(super) fn is_open(&self, block: &Block, up: Dir) -> bool {
         let covers = |entry: &Entry| {
             entry.solid && (!entry.carried || self.scene.blocks[entry.block as usize].part == block.part)
         };
-        !block.headroom(up).into_iter().any(|cell| self.entries_at(cell).any(covers))
+        !block.headroom(up).into_iter().flatten().any(|cell| self.entries_at(cell).any(covers))
     }
 
     /// Every node that exists now.
@@ -178,6 +140,7 @@ impl Layout {
     }
 
     /// Whether two nodes are both at rest, or both on the same moving part.
+    #[inline]
     pub fn move_together(&self, a: NodeId, b: NodeId) -> bool {
         self.loose(a) == self.loose(b)
     }
@@ -200,12 +163,13 @@ impl Layout {
         self.stack(at).iter().map(|entry| entry.block as usize)
     }
 
+    #[inline]
     pub(super) fn stack(&self, at: Column) -> &[Entry] {
-        self.columns.get(&at).map_or(&[], |entries| entries)
+        self.columns.stack(at)
     }
 
     pub(super) fn stacks(&self) -> impl Iterator<Item = &[Entry]> {
-        self.columns.values().map(|entries| &entries[..])
+        self.columns.stacks()
     }
 
     #[inline]
@@ -226,6 +190,14 @@ impl Layout {
     }
 }
 
-fn sort(entries: &mut [Entry]) {
-    entries.sort_by_key(|entry| (Reverse(entry.rank()), entry.block));
+#[inline]
+fn entry(scene: &Scene, stances: &[Stance], index: usize) -> Option<(Column, Entry)> {
+    let block = &scene.blocks[index];
+    let stance = &stances[block.part as PartId];
+    if !stance.present || matches!(block.shape, Shape::Ornament(_)) {
+        return None;
+    }
+    let cell = if block.part as PartId == GROUND { block.cell } else { stance.pose.cell(block.cell) };
+    let (layer, solid) = (block.layer.unwrap_or(stance.layer), block.shape.is_solid());
+    Some((column(cell), Entry { layer, depth: depth(cell), block: index as u32, solid, carried: stance.carried }))
 }

@@ -2,6 +2,7 @@
 //!
 //! Links are derived when they are first asked for, and forgotten around a part that has moved.
 
+mod columns;
 mod layout;
 mod pick;
 mod rule;

@@ -2,7 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::layout::{Entry, Layout, Rank};
+use super::columns::{Entry, Rank};
+use super::layout::Layout;
 use super::{Link, LinkKind};
 use crate::lattice::{Cell, Dir, Triangle, column, depth};
 use crate::scene::{Block, GROUND, NodeId, PartId, Port, Shape};
@@ -27,13 +28,13 @@ impl Layout {
             return links;
         }
         let (block, face) = self.face(node);
-        for port in block.ports(face) {
+        for &port in &block.ports(face) {
             let here = End { index: node.block(), block, face, port };
             let (kind, others) = match self.flat_partners(&port) {
                 flat if flat.is_empty() => (LinkKind::Illusion, self.illusion_partners(&here)),
                 flat => (LinkKind::Flat, flat),
             };
-            for other in others {
+            for other in &others {
                 let to = self.node(other.index, other.face);
                 let fenced = self.has_fences
                     && (self.is_fenced(&port) || kind == LinkKind::Illusion && self.is_fenced(&other.port));
@@ -46,6 +47,7 @@ impl Layout {
     }
 
     /// The uncovered surface of a block that has a given port.
+    #[inline(always)]
     fn end_with(&self, index: usize, block: Block, port: Port) -> Option<End> {
         let has_port = |face: &Dir| match block.shape {
             Shape::Cube => *face == port.up && block.cell == port.cell(),
@@ -56,13 +58,18 @@ impl Layout {
     }
 
     /// The surfaces that really meet a port, walkable or not.
+    #[inline]
     pub(super) fn flat_partners(&self, port: &Port) -> Ends {
         let facing = Port { out: -port.out, ..*port };
         let (cell, up) = (port.cell(), port.up.vector());
         let next = cell + port.out.vector();
         let mut ends = Ends::new();
         let gather = |ends: &mut Ends, cell: Cell| {
-            self.blocks_at(cell).for_each(|index| ends.extend(self.end_with(index, self.block(index), facing)));
+            for index in self.blocks_at(cell) {
+                if let Some(end) = self.end_with(index, self.block(index), facing) {
+                    ends.push(end);
+                }
+            }
         };
         gather(&mut ends, next);
         // A slope's foot is in the cell above, which is empty over an uncovered cube. A ladder's is over our own.

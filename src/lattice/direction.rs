@@ -36,8 +36,10 @@ impl Dir {
         ["+x", "-x", "+y", "-y", "+z", "-z"][self as usize]
     }
 
+    #[inline]
     pub fn vector(self) -> IVec3 {
-        [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z][self as usize]
+        static VECTORS: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
+        VECTORS[self as usize]
     }
 
     /// The direction nearest to a vector.

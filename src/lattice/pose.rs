@@ -34,8 +34,8 @@ impl Pose {
     }
 
     pub fn cell(&self, cell: Cell) -> Cell {
-        let [x, y, z] = self.axes.map(Dir::vector);
-        x * cell.x + y * cell.y + z * cell.z + self.shift
+        let [x, y, z] = self.axes;
+        x.vector() * cell.x + y.vector() * cell.y + z.vector() * cell.z + self.shift
     }
 
     pub fn dir(&self, dir: Dir) -> Dir {

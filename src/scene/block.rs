@@ -124,14 +124,15 @@ impl Block {
     }
 
     /// The cells in which a solid would cover the node on a face.
-    pub fn headroom(&self, face: Dir) -> SmallVec<[Cell; 2]> {
-        let beside = |dir: Dir| self.cell + dir.vector();
+    #[inline]
+    pub fn headroom(&self, face: Dir) -> [Option<Cell>; 2] {
+        let beside = |dir: Dir| Some(self.cell + dir.vector());
         match self.shape {
-            _ if self.is_flat(face) => smallvec![beside(face)],
-            Shape::Ramp => SmallVec::new(),
-            Shape::Ladder => smallvec![self.cell],
-            Shape::Bend => smallvec![beside(face), beside(self.facing)],
-            _ => smallvec![beside(face)],
+            _ if self.is_flat(face) => [beside(face), None],
+            Shape::Ramp => [None; 2],
+            Shape::Ladder => [Some(self.cell), None],
+            Shape::Bend => [beside(face), beside(self.facing)],
+            _ => [beside(face), None],
         }
     }
 
@@ -139,7 +140,8 @@ impl Block {
     pub fn ports(&self, face: Dir) -> SmallVec<[Port; 4]> {
         let port = |a: Dir, b: Dir, up, out| Port { at: 2 * self.cell + a.vector() + b.vector(), up, out };
         if self.is_flat(face) {
-            return SmallVec::from_buf(face.sides().map(|side| port(face, side, face, side)));
+            let ([a, b, c, d], edge) = (face.sides(), |side| port(face, side, face, side));
+            return SmallVec::from_buf([edge(a), edge(b), edge(c), edge(d)]);
         }
         let (u, f) = if face == self.up { (self.up, self.facing) } else { (-self.facing, -self.up) };
         match self.shape {

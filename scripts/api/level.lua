@@ -42,6 +42,7 @@ function level.tweak(name, default, options) end
 function level.on(event, handler) end
 
 ---Raises a named event, whose handlers run later in the same tick, and get the other arguments.
+---Tables are copied, so to have a handler change a table in a state, pass its key.
 ---@param event string
 ---@param ... any
 function level.emit(event, ...) end

@@ -23,6 +23,11 @@ struct Migration<'a> {
 }
 
 impl Stage {
+    /// Whether restoring a checkpoint would drop something of it, with a notice or without.
+    pub(super) fn would_lose(&self, checkpoint: &Checkpoint) -> bool {
+        Twins::new(checkpoint, &self.version, &self.sim().world().scene).is_lossy(&self.version)
+    }
+
     /// Returns notices of what could not be kept. After a fault, the state must be restored.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Vec<String>, Fault> {
         if Arc::ptr_eq(&checkpoint.version, &self.version) {

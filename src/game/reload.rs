@@ -1,19 +1,14 @@
 //! Swapping a running level for another version of it.
 
 use super::{Checkpoint, Game, Move, Report, Stage};
-use crate::action::TICKS_PER_SECOND;
 use crate::fault::{self, Fault};
 use crate::pack::Files;
 use crate::script::{Cue, Override, TweakValue};
 
-/// For how long after a reload, with no input, the next one starts from the same checkpoint.
-const ANCHOR_TICKS: u64 = 300 * TICKS_PER_SECOND as u64;
-
-/// How things stood at the first reload since the last input.
+/// How things stood before a reload that lost some of it, which the next may bring back.
 #[derive(Clone)]
 pub(super) struct Anchor {
     checkpoint: Checkpoint,
-    ticks: u64,
     /// What the last reload said was lost.
     notices: Vec<String>,
 }
@@ -25,24 +20,17 @@ impl Game {
         // The level's opening words are said once, but its prints are what the modder is waiting for.
         let mut printed = std::mem::take(&mut *stage.script.cues());
         printed.retain(|cue| matches!(cue, Cue::Print(_)));
-        let anchor = self.anchor.clone().filter(|anchor| self.ticks - anchor.ticks < ANCHOR_TICKS);
-        let anchor = anchor.unwrap_or_else(|| Anchor {
-            checkpoint: self.stage.checkpoint(),
-            ticks: self.ticks,
-            notices: Vec::new(),
-        });
+        let anchor =
+            self.anchor.clone().unwrap_or_else(|| Anchor { checkpoint: self.stage.checkpoint(), notices: Vec::new() });
         let notices = stage.restore(&anchor.checkpoint)?;
-        let mut behind = (self.ticks - anchor.ticks) as u32;
-        while behind > 0 {
-            // A fault here is met again in play, where it is reported.
-            behind -= stage.leap_guarded(behind).0;
-        }
+        let is_lossy = !notices.is_empty() || stage.would_lose(&anchor.checkpoint);
         *stage.script.cues() = printed;
         stage.heard = self.stage.heard.as_ref().map(|_| Vec::new());
         self.gather_cues();
         self.reports
             .extend(notices.iter().filter(|notice| !anchor.notices.contains(notice)).cloned().map(Report::Notice));
-        (self.stage, self.blueprint.files, self.anchor) = (stage, files.clone(), Some(Anchor { notices, ..anchor }));
+        (self.stage, self.blueprint.files, self.anchor) =
+            (stage, files.clone(), is_lossy.then_some(Anchor { notices, ..anchor }));
         self.jumps += 1;
         Ok(())
     }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::checkpoint::{Checkpoint, NodeName, Version};
 use crate::action::{Action, Channel};
 use crate::scene::{NodeId, Scene, Spot};
-use crate::sim::{Handle, Kind, packed};
+use crate::sim::packed::{self, Token};
+use crate::sim::{Handle, Kind};
 
 pub(super) struct Twins<'a> {
     old: &'a Checkpoint,
@@ -16,11 +17,29 @@ pub(super) struct Twins<'a> {
     pub roots: Vec<Option<usize>>,
 }
 
-/// Where each old name stands among the new ones. Equal names pair off in order.
+/// Where each old name stands among the new ones. Equal names pair off in order. A table's name has
+/// the gist of its content too, and where both do not match, either will do.
 fn pair(old: &[String], new: &[String]) -> Vec<Option<usize>> {
-    let mut places: FxHashMap<&str, VecDeque<usize>> = FxHashMap::default();
-    new.iter().enumerate().for_each(|(index, name)| places.entry(name).or_default().push_back(index));
-    old.iter().map(|name| places.get_mut(name.as_str())?.pop_front()).collect()
+    let aspects: [fn(&str) -> Option<&str>; 3] = [
+        |name| Some(name),
+        |name| name.split_once('\0').map(|(_, gist)| gist).filter(|gist| !gist.is_empty()),
+        |name| name.split('\0').next(),
+    ];
+    let (mut twins, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
+    for aspect in aspects {
+        let mut places: FxHashMap<&str, VecDeque<usize>> = FxHashMap::default();
+        for (index, key) in new.iter().enumerate().filter_map(|(index, name)| Some((index, aspect(name)?))) {
+            places.entry(key).or_default().extend((!is_taken[index]).then_some(index));
+        }
+        for (name, twin) in old.iter().zip(&mut twins).filter(|(_, twin)| twin.is_none()) {
+            *twin = aspect(name).and_then(|key| places.get_mut(key)?.pop_front());
+            twin.iter().for_each(|index| is_taken[*index] = true);
+        }
+        if twins.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    twins
 }
 
 impl<'a> Twins<'a> {
@@ -82,6 +101,16 @@ impl<'a> Twins<'a> {
             _ => {}
         });
         action
+    }
+
+    /// Whether the edit has taken away anything that play can have changed, or changed a kept default.
+    pub fn is_lossy(&self, new: &Version) -> bool {
+        let (old, defaults) = (&self.old.version, self.bytes(&self.old.version.start.kept));
+        let is_plain = |token: &Token| !matches!(token, Token::Table(..) | Token::Again(_) | Token::Root(..));
+        let mut new_defaults = packed::tokens(&new.start.kept);
+        self.things.iter().any(|(kind, twins)| *kind != Kind::Constant && twins.contains(&None))
+            || self.both(Kind::Control).any(|(was, is)| old.values[was] != new.values[is])
+            || !packed::tokens(&defaults).filter(is_plain).all(|token| new_defaults.any(|other| other == token))
     }
 
     /// A notice for each kind of thing of which some are gone.

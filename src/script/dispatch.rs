@@ -132,6 +132,10 @@ impl Script {
         fault.or_at(&place.map_or_else(|| self.source.site(0), |place| place.site()))
     }
 
+    pub fn listens(&self, event: &Event) -> bool {
+        self.host.registry.borrow().handlers.contains_key(&topic(event))
+    }
+
     /// Where an event's first handler was registered.
     pub fn site_of(&self, event: &Event) -> Site {
         let registry = self.host.registry.borrow();

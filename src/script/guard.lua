@@ -2,7 +2,7 @@
 local native, roots, watched = ...
 local upvalue, set_upvalue, metatable_of = native.upvalue, native.set_upvalue, native.metatable_of
 
-local names, copies = {}, {}
+local names, copies, gists = {}, {}, {}
 
 local function member(name, key)
   if #name > 100 then return name end
@@ -51,7 +51,7 @@ local function survey(root_names, globals, modules, callbacks)
   for _, callback in ipairs(callbacks) do reach(callback, "") end
   reach(modules, "(modules)")
   for index, object in ipairs(watched) do
-    local copy = {}
+    local copy, gist = {}, {}
     if type(object) == "function" then
       for slot = 1, 255 do
         local name, value = upvalue(object, slot)
@@ -65,6 +65,8 @@ local function survey(root_names, globals, modules, callbacks)
       end
       each(object, function(key, value)
         copy[key] = value
+        local is_plain = type(value) == "number" or type(value) == "string" and #value < 100
+        if is_plain and #gist < 8 then gist[#gist + 1] = value end
         if type(key) == "table" then reach(key, member(names[index], key)) end
         if type(value) == "table" or type(value) == "function" then reach(value, member(names[index], key)) end
       end)
@@ -74,9 +76,10 @@ local function survey(root_names, globals, modules, callbacks)
       end
       copy = { copy, metatable }
     end
-    copies[index] = copy
+    -- The first few values tell a table from its like once an edit has moved it.
+    copies[index], gists[index] = copy, names[index] .. "\0" .. table.concat(gist, " ")
   end
-  return root_names, names
+  return root_names, gists
 end
 
 local function differs(a, b)

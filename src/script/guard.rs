@@ -18,6 +18,7 @@ pub(super) struct Guard {
     /// One for each watched table and function.
     fingerprints: Vec<u64>,
     snapshot: Snapshot,
+    /// The name of each, then a zero byte, then the gist of its content.
     pub names: Vec<String>,
     /// The first object that the last check found changed.
     suspect: Option<usize>,

@@ -82,6 +82,8 @@ pub struct Observed {
     pub clocks: Vec<usize>,
     /// Whether a joint's position was read.
     pub turns: bool,
+    /// Whether it was asked if something is moving. That is in the key anyway, but calls for a finer search.
+    pub motion: bool,
 }
 
 impl Observed {
@@ -97,6 +99,7 @@ impl Observed {
             all.dedup();
         }
         self.turns |= other.turns;
+        self.motion |= other.motion;
     }
 }
 

@@ -16,7 +16,7 @@ end
 
 local function same(live, default)
   if default_twin[default] or not is_kept(live) or not is_kept(default) then
-    return rawequal(live, default_twin[default] or default)
+    return rawequal(live, default_twin[default] or default) or live ~= live and default ~= default
   end
   for key, value in next, live do
     if not same(value, default[key]) then return false end
@@ -35,25 +35,23 @@ local function adopt(value)
   return adopted[value] or value
 end
 
+local merged = {}
+
 local function merge(live, default, played)
   -- Half of an old list and half of a new one would be neither.
-  if live[1] ~= nil or default[1] ~= nil then
-    local is_unchanged = #live == #default
-    for index, item in ipairs(live) do
-      is_unchanged = is_unchanged and (is_kept(item) or same(item, default[index]))
-    end
-    if not is_unchanged then return end
+  for index = 1, math.max(#live, #default) do
+    if not same(live[index], default[index]) then return end
   end
+  merged[live], adopted[played] = true, live
   local keys = {}
   for key in next, default do keys[key] = true end
   for key in next, played do keys[key] = true end
   for key in next, keys do
     local new, old, now = live[key], default[key], played[key]
-    if is_kept(new) and is_kept(old) and is_kept(now) and not default_twin[old] and not adopted[now] then
-      adopted[now] = new
-      merge(new, old, now)
-    elseif same(new, old) then
+    if same(new, old) then
       live[key] = adopt(now)
+    elseif is_kept(new) and is_kept(old) and is_kept(now) and not default_twin[old] then
+      if not adopted[now] and not merged[new] then merge(new, old, now) end
     end
   end
 end

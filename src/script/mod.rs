@@ -77,7 +77,16 @@ impl Script {
         });
         let script = Self::run_level(&host, &source);
         files.clone_from(&host.files.borrow());
-        script.map_err(|fault| fault.or_at(&source.site(0)))
+        script.map_err(|mut fault| {
+            // With no game to say them, the last prints come with the error that they may explain.
+            let cues = host.cues.borrow();
+            let prints: Vec<_> =
+                cues.iter().filter_map(|cue| if let Cue::Print(line) = cue { Some(line) } else { None }).collect();
+            for line in &prints[prints.len().saturating_sub(8)..] {
+                fault.message += &format!("\n      printed: {}", crate::fault::shorten(line, 200));
+            }
+            fault.or_at(&source.site(0))
+        })
     }
 
     fn run_level(host: &Rc<Host>, source: &Arc<Source>) -> Result<Self, Fault> {

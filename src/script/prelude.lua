@@ -11,7 +11,7 @@ local function copy(from, names)
   return to
 end
 
-local lib = copy(_G, "assert error getmetatable ipairs rawequal rawget rawlen rawset select tonumber type _VERSION")
+local lib = copy(_G, "assert error ipairs rawequal rawget rawlen rawset select tonumber type _VERSION")
 
 local function expect_table(value, name)
   if type(value) ~= "table" then error(name .. ": expected a table, got " .. type(value), 3) end
@@ -24,8 +24,17 @@ local function keys_of(t)
   return keys
 end
 
+-- Our own hidden metatables count as none, so that a table in a state can be copied like any other.
+function lib.getmetatable(value) return getmetatable(value) or nil end
+
+-- The members of each read-only global.
+local published = {}
+
 function lib.pairs(t)
+  local metatable = getmetatable(t)
+  if type(metatable) == "table" and rawget(metatable, "__pairs") then return metatable.__pairs(t) end
   expect_table(t, "pairs")
+  t = published[t] or t
   local keys, index = keys_of(t), 0
   return function()
     for position = index + 1, #keys do
@@ -102,7 +111,7 @@ function table.unpack(t, first, last)
 end
 
 function table.move(from, first, last, at, to)
-  charge(last + 0.0 - first)
+  charge((last + 0.0 - first) / 3)
   return raw_table.move(from, first, last, at, to)
 end
 
@@ -204,7 +213,8 @@ function string.gsub(text, pattern, replacement, most)
 end
 
 local of_strings = getmetatable("")
-of_strings.__index, of_strings.__metatable = string, false
+of_strings.__index, of_strings.__metatable = {}, false
+for name, member in raw_next, string do of_strings.__index[name] = member end
 
 local maths = copy(math, [[abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger
   modf pi rad sin sqrt tan tointeger type ult]])
@@ -227,6 +237,7 @@ local function publish(name, members)
     __newindex = function() error("`" .. name .. "` cannot be changed", 2) end,
     __metatable = false,
   })
+  published[lib[name]] = members
 end
 
 publish("string", string)

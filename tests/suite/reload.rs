@@ -150,3 +150,33 @@ fn a_tweak_applies_at_once_and_is_written_back_alone() {
     live.write_tweak(0).unwrap();
     assert_eq!(workshop.read(LEVEL), text.replace(",2--", ",7--"));
 }
+
+#[test]
+fn aliases_lists_and_kept_references_come_through_whole() {
+    let (workshop, mut game) = playing(
+        "local KINDS = { { name = 'sword' } }
+         local state = level.state { home = { x = 0 }, pegs = { { 2, 1 }, {} }, odd = 0 / 0 }
+         state.here = state.home
+         level.control { name = 'go' }:on('use', function()
+           state.here, state.held, state.pegs, state.odd = { x = 1 }, KINDS[#KINDS], { { 2 }, { 1 } }, 5
+         end)",
+    );
+    game.make(&[tap("go")]);
+    workshop.save(&mut game, "{ { name = 'sword' } }", "{ { name = 'axe' }, { name = 'sword' } }");
+    assert_eq!(
+        game.ask("state.home.x, state.here.x, state.held.name, state.odd, state.pegs"),
+        "0\t1\tsword\t5\t{ { 2 }, { 1 } }"
+    );
+    workshop.save(&mut game, "{ 2, 1 }", "{ 3, 2, 1 }");
+    assert_eq!(game.ask("state.pegs"), "{ { 3, 2, 1 }, {} }");
+}
+
+#[test]
+fn a_second_reload_leaves_what_has_happened_since_the_first() {
+    let (workshop, mut game) = playing("");
+    game.play(&walk("e")).unwrap();
+    workshop.save(&mut game, "level.goal", " level.goal");
+    game.rest();
+    workshop.save(&mut game, "at = \"a\"", "at = 'a', speed = 1");
+    assert_eq!(game.at(), "e");
+}

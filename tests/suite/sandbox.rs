@@ -14,7 +14,7 @@ fn nothing_outside_the_pack_can_be_reached() {
         assert_refused(&format!("return {name}"), "not available");
     }
     assert_refused("return string.dump", "unknown name `dump`");
-    assert_refused("return ('').dump", "unknown name `dump`");
+    assert_refused("('').dump(print)", "attempt to call a nil value");
     let workshop = Workshop::with("");
     workshop.write("../secret.lua", "return 'the secret'");
     workshop.write("../secret.toml", "the secret");
@@ -117,4 +117,21 @@ fn a_levels_text_cannot_drive_the_terminal() {
     let ran =
         Workshop::with("print '\\27[2J' error '\\27]0;title\\7'").run(&["graph", "level"]).expect(1, "\\u{1b}]0;title");
     assert!(!(ran.out + &ran.err).contains('\u{1b}'));
+}
+
+#[test]
+fn ordinary_lua_works_as_it_does_elsewhere() {
+    let mut game = Workshop::with("local state = level.state { 1 }").game();
+    let cases = [
+        ("setmetatable({ 2 }, getmetatable(state)), ('abc').name", "{ 2 }\tnil"),
+        ("for key in pairs(setmetatable({}, { __pairs = function() return ipairs { 7 } end })) do print(key) end", "1"),
+        (
+            "pairs(math)() == 'abs', math.type(math.random(0)), math.random(1, math.maxinteger) > 0",
+            "true\tinteger\ttrue",
+        ),
+    ];
+    for (code, printed) in cases {
+        assert_eq!(game.ask(code), printed);
+    }
+    assert_refused("print 'a clue' error 'oops'", "printed: a clue");
 }

@@ -214,3 +214,45 @@ fn a_hint_points_at_the_next_move_or_says_how_far_to_undo() {
     assert_eq!(hint_after(&[set("bridge", 3)]), Hint::Next(walk("goal"), false));
     assert_eq!(hint_after(&[walk("pit"), set("bridge", 0)]), Hint::Undo(2));
 }
+
+#[test]
+fn wins_that_need_one_long_walk_or_a_move_within_a_move_are_found() {
+    let cases = [
+        ("player:on('arrive', function(node) if node == scene.node 'b' then level.lose() end end)", 1),
+        ("level.control { name = 'now' }:on('use', function() if player:walking() then level.win() end end) level.lose_when(function() return bridge.control:value() ~= 0 end)", 1),
+        (
+            "graph.link('e', 'goal', { when = function() return bridge.control:value() == 2 end })
+             level.lose_when(function() return bridge.control:value() % 2 == 1 end) bridge.joint:on('rest', function() level.lose() end)",
+            1,
+        ),
+        (
+            "local clock = level.timer 'clock' clock:start(0.3) bridge.control:allow(function() end)
+             local state = level.state { taps = 0 }
+             level.control { name = 'now' }:on('use', function()
+               state.taps = state.taps + 1
+               if state.taps == 3 or clock:left() == 0.1 then level.win() end
+             end)",
+            1,
+        ),
+    ];
+    for (extra, uses) in cases {
+        assert_eq!(solve(&format!("{BRIDGE}{extra}")).verdict.uses(), Some(uses), "{extra}");
+    }
+}
+
+#[test]
+fn check_looks_behind_a_brief_bridge_and_past_the_end() {
+    let cases = [
+        "scene.add { blocks = { { at = { 0, 0, 9 } } }, marks = { isle = { 0, 0, 9 } } } local state = level.state { up = false }
+         graph.link('a', 'isle', { when = function() return state.up end }) level.on('down', function() state.up = false end)
+         level.control { name = 'up' }:on('use', function()
+           state.up = true action.run(action.sequence { action.delay(0.5), action.emit 'down' }, { name = 'up' })
+         end)
+         scene.node('isle'):on('enter', function() error 'found' end)",
+        "local clock = level.timer('clock', { deadline = true }) clock:start(99) clock:on('done', function() error 'found' end)",
+        "level.on('won', function() action.run(action.sequence { action.delay(1), action.emit 'bow' }) end) level.on('bow', function() error 'found' end)",
+    ];
+    for extra in cases {
+        assert!(findings(extra)[0].starts_with("handler: found"), "{:?}", findings(extra));
+    }
+}

@@ -29,7 +29,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         declare(call, &options.get("name").name()?, &options, "companion")
     })?;
     api.add("actor:node", Rule, |call| Ok(node_handle(call.sim().state().actors[call.index()].node)))?;
-    api.add("actor:walking", Rule, |call| Ok(call.sim().state().actors[call.index()].is_walking()))?;
+    api.add("actor:walking", Rule, |call| {
+        call.host().observed.borrow_mut().motion = true;
+        Ok(call.sim().state().actors[call.index()].is_walking())
+    })?;
     api.add("actor:facing", Rule, |call| {
         let facings = &mut call.host().observed.borrow_mut().facings;
         if let Err(position) = facings.binary_search(&call.index()) {

@@ -51,7 +51,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("level.outcome", Rule, |call| Ok(call.sim().state().outcome.name()))?;
     api.add("math.random", Handler, random)?;
     api.add("math.randomseed", Handler, |call| {
-        call.sim().edit().random = call.arg("seed").number()?.to_bits();
+        call.sim().edit().random = call.arg("seed").maybe(Arg::number)?.unwrap_or_default().to_bits();
         Ok(())
     })?;
     timers(api)
@@ -153,16 +153,17 @@ fn tweak(call: &mut Call) -> Read<Value> {
 }
 
 fn random(call: &mut Call) -> Read<Value> {
-    let bound = |arg: Arg| arg.maybe(|arg| arg.whole(-(1 << 53), 1 << 53));
+    let bound = |arg: Arg| arg.maybe(|arg| arg.value.as_integer().map_or_else(|| arg.whole(-(1 << 53), 1 << 53), Ok));
     let bounds = (bound(call.arg("low"))?, bound(call.arg("high"))?);
     let bits = call.sim().edit().next_random();
     let (low, high) = match bounds {
         (None, _) => return Ok(Value::Number((bits >> 11) as f64 / (1_u64 << 53) as f64)),
+        (Some(0), None) => (i64::MIN, i64::MAX),
         (Some(high), None) => (1, high),
         (Some(low), Some(high)) => (low, high),
     };
     if low > high {
         return Err(Fault::new("the interval is empty"));
     }
-    Ok(Value::Integer(low + ((u128::from(bits) * (high - low + 1) as u128) >> 64) as i64))
+    Ok(Value::Integer(low.wrapping_add(((u128::from(bits) * (u128::from(high.abs_diff(low)) + 1)) >> 64) as i64)))
 }

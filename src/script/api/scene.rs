@@ -69,7 +69,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         call.host().observed.borrow_mut().turns = true;
         Ok(call.sim().joint(call.index()).stood)
     })?;
-    api.add("joint:moving", Rule, |call| Ok(call.sim().joint(call.index()).loose))?;
+    api.add("joint:moving", Rule, |call| {
+        call.host().observed.borrow_mut().motion = true;
+        Ok(call.sim().joint(call.index()).loose)
+    })?;
     api.events("joint:on", &["rest"])
 }
 

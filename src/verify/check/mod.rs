@@ -5,7 +5,7 @@ mod reach;
 
 pub(super) use reach::can_win;
 
-use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
+use super::solver::{Effort, Grain, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
 use crate::scene::Spot;
@@ -89,7 +89,13 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
     };
     let solution = solver.solve();
     let is_endless = matches!(solution.verdict, Verdict::Unknown(_)) && solution.mishaps.is_empty();
-    let survey = (!is_endless).then(|| solver.survey(solution.grain));
+    let mut survey = (!is_endless).then(|| solver.survey(solution.grain));
+    let may_miss = |survey: &&mut Survey| solution.grain == Grain::Calm && survey.hurried && survey.complete;
+    if let Some(survey) =
+        survey.as_mut().filter(may_miss).filter(|survey| !unreached_marks(solver.stage(), survey).is_empty())
+    {
+        solver.hurry(survey);
+    }
     let (stage, mut findings) = (solver.stage(), Vec::<Finding>::new());
     for mishap in solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).cloned() {
         if findings.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
@@ -142,19 +148,21 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
         let message = format!("the level can be won without the control `{}`", world.controls.name(control));
         findings.push(warn("unneeded_control", message, Some(Handle::new(Kind::Control, control))));
     }
+    for name in unreached_marks(stage, survey) {
+        let (message, site) =
+            (format!("nobody can ever reach the mark `{name}`"), geometry::scene_site(stage, &["marks", &name]));
+        findings.push(Finding::new(Severity::Warning, "unreached_mark", message, site));
+    }
+    findings
+}
+
+/// A mark that only says where a prop stands need not be reached.
+fn unreached_marks(stage: &Stage, survey: &Survey) -> Vec<String> {
+    let sim = stage.sim();
+    let world = sim.world();
     let anchors =
         world.figures.iter().filter_map(|f| if let Anchor::Node(node) = f.anchor { Some(node) } else { None });
     let in_use: rustc_hash::FxHashSet<_> = anchors.chain(world.actors.iter().map(|actor| actor.start)).collect();
-    for (name, node) in world.scene.marks.entries() {
-        if !survey.entered.contains(node) && !in_use.contains(node) && !world.actors.is_empty() {
-            let message = format!("nobody can ever reach the mark `{name}`");
-            findings.push(Finding::new(
-                Severity::Warning,
-                "unreached_mark",
-                message,
-                geometry::scene_site(stage, &["marks", name]),
-            ));
-        }
-    }
-    findings
+    let is_unreached = |node| !survey.entered.contains(node) && !in_use.contains(node) && !world.actors.is_empty();
+    world.scene.marks.entries().filter(|(_, node)| is_unreached(*node)).map(|(name, _)| name.to_owned()).collect()
 }

@@ -8,9 +8,10 @@ use super::key::{self, Key, KeyMaker};
 use crate::action::Channel;
 use crate::fault::Fault;
 use crate::game::Stage;
+use crate::limits;
 use crate::scene::NodeId;
 use crate::script::Observed;
-use crate::sim::{Choice, Event, Grip, Input, Look, Outcome, Sim, State};
+use crate::sim::{Choice, Event, Grip, Handle, Input, Kind, Look, Outcome, Sim, State};
 
 /// How finely the moments at which the player acts are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +115,9 @@ impl Explorer {
 
     pub fn take_findings(&mut self) -> Findings {
         self.findings.observed.clone_from(&self.stage.script.observed());
+        // A script that asks what is moving can reward acting at any moment.
+        let watches = self.findings.observed.motion;
+        (self.findings.hurried, self.findings.timed) = (self.findings.hurried | watches, self.findings.timed | watches);
         std::mem::take(&mut self.findings)
     }
 
@@ -154,11 +158,12 @@ impl Explorer {
         let (sim, mut steps) = (self.stage.sim(), Vec::new());
         let can_hold = self.grain == Grain::Exact || self.grain == Grain::Brisk && self.has_a_pace_of_its_own(&sim);
         for (index, control) in sim.world().controls.iter().enumerate().filter(|(i, _)| sim.obstacle(*i).is_none()) {
-            let kept = (control.grip != Grip::Tap).then(|| sim.state().controls[index].value);
+            let kept = (!control.joints().is_empty()).then(|| sim.state().controls[index].value);
             // An actor is led one stop at a time, which saves trying every way from everywhere.
             let is_led = matches!(control.grip, Grip::Actor(_));
             // To turn a part round in mid-move is to grab it and release it.
-            let is_skipped = is_led || can_hold && glides(&sim, control.joints());
+            let is_stepped = matches!(control.grip, Grip::Actor(actor) if !self.minds_pauses(actor));
+            let is_skipped = is_stepped || can_hold && glides(&sim, control.joints());
             let values = (0..control.values.len()).filter(|value| !is_skipped && Some(*value) != kept);
             steps.extend(values.map(|value| Step::new(Input::Use { control: index, value })));
             steps.extend((is_led || can_hold && kept.is_some()).then(|| Step::new(Input::Grab(index))));
@@ -172,7 +177,10 @@ impl Explorer {
         let held = sim.state().held.map(|control| sim.world().controls[control].clone());
         let walker = sim.player().filter(|player| !player.is_walking() && !sim.is_blocked()).map(|player| player.node);
         if let Some(node) = walker.filter(|_| held.is_none() || self.grain != Grain::Calm) {
-            inputs.extend(sim.graph().links(node).iter().map(|link| Input::Walk(link.to)));
+            match sim.world().player.filter(|player| self.minds_pauses(*player)) {
+                Some(player) => inputs.extend(sim.reach(player, true).into_iter().skip(1).map(Input::Walk)),
+                None => inputs.extend(sim.graph().links(node).iter().map(|link| Input::Walk(link.to))),
+            }
         }
         match held {
             Some(control) if let Grip::Actor(actor) = control.grip => {
@@ -206,11 +214,15 @@ impl Explorer {
         let control = step.control().or_else(|| self.stage.sim().state().held);
         let mut ticks = 0;
         if let Some(input) = input {
+            let before = self.surroundings(input, control);
             if self.stage.sim_mut().apply(input).is_err() {
                 return Ok(None);
             }
             self.stage.resolve()?;
-            if self.grain != Grain::Exact {
+            // What a drag sets off can be used before its own part has come to rest.
+            let has_set_off = before != self.surroundings(input, control);
+            self.findings.hurried |= has_set_off;
+            if self.grain == Grain::Calm || self.grain == Grain::Brisk && !has_set_off {
                 self.pass_while(&mut ticks, |sim| is_under_way(sim, input, control).then_some(u32::MAX))?;
             }
         } else {
@@ -224,6 +236,49 @@ impl Explorer {
         }
         self.calm_down(&mut ticks)?;
         Ok(Some(ticks))
+    }
+
+    /// For an input that moves a control's joints, all else that links depend on.
+    fn surroundings(&self, input: Input, control: Option<usize>) -> Option<impl PartialEq + use<>> {
+        let sim = self.stage.sim();
+        let (world, state) = (sim.world(), sim.state());
+        let own = world.controls[control.filter(|_| !matches!(input, Input::Walk(_)))?].joints();
+        let is_other =
+            |channel| matches!(channel, Channel::Joint(joint) if own.iter().all(|mine| mine.0 != joint as usize));
+        let others = || world.followers.iter().zip(&state.follows).filter(|(rule, _)| is_other(rule.channel));
+        (!own.is_empty()).then(|| {
+            (state.edits.clone(), state.parts.clone(), others().map(|(_, now)| now.answer).collect::<Vec<_>>())
+        })
+    }
+
+    /// Tries what can follow a state besides moves, only to see whether it fails: its looks, its
+    /// ending, and its deadline running out. The state is spent afterwards.
+    pub fn try_aftermath(&mut self) -> Result<(), Fault> {
+        self.stage.script.try_looks()?;
+        let deadline = key::deadline(self.stage.sim().world(), self.stage.sim().state(), &self.observed);
+        if let Some(timer) = deadline {
+            self.stage.sim_mut().edit().timers[timer] = Some(1);
+            self.stage.leap(1);
+            self.stage.resolve()?;
+            if self.stage.sim().state().outcome == Outcome::Won
+                && self.stage.sim().player().is_none_or(|p| !self.stage.sim().world().goals.contains(&p.node))
+            {
+                let fault = Fault::new("running out of this timer wins the level, so it is no `deadline`");
+                return Err(fault.at(self.stage.script.site(Some(Handle::new(Kind::Timer, timer)))));
+            }
+        }
+        let (mut ticks, mut began) = (0, None);
+        while self.stage.sim().state().outcome != Outcome::Playing && !self.stage.sim().is_at_rest() {
+            self.stage.check_patience(ticks, *began.get_or_insert_with(Instant::now))?;
+            ticks += self.leap(limits::REST_SECONDS)?;
+        }
+        self.stage.heard.iter_mut().for_each(Vec::clear);
+        Ok(())
+    }
+
+    /// Whether a script can tell an actor's one long walk from many short ones.
+    fn minds_pauses(&self, actor: usize) -> bool {
+        [Event::Arrive(actor), Event::Stop(actor)].iter().any(|event| self.stage.script.listens(event))
     }
 
     /// Brings the state to a moment at which this grain acts.

@@ -89,7 +89,10 @@ pub(super) struct Survey {
     pub map: Map,
     pub states: usize,
     pub complete: bool,
+    /// The marked nodes that anyone enters.
     pub entered: FxHashSet<NodeId>,
+    /// Whether haste may lead to more.
+    pub hurried: bool,
     pub mishaps: Vec<Mishap>,
     /// The shortest way into a state that is not lost and cannot be won, and how many such states there are.
     pub dead_end: Option<(Vec<Move>, usize)>,
@@ -162,7 +165,8 @@ impl<'a> Solver<'a> {
         let mut mishaps: Vec<Mishap> = Vec::new();
         for (steps, fault) in failures {
             // The game finds the lines that the search had no time for.
-            let (moves, located) = self.word(&steps, |_, fault| fault.is_some()).unwrap_or_default();
+            let shown = self.word(&steps, |_, fault| fault.is_some());
+            let (moves, located) = shown.or_else(|| self.word(&steps, |_, _| true)).unwrap_or_default();
             let fault = located.unwrap_or(fault).or_at(&self.stage().script.site(None));
             if mishaps.iter().all(|known| known.fault.headline() != fault.headline()) {
                 mishaps.push(Mishap { fault, moves });
@@ -215,14 +219,15 @@ impl<'a> Solver<'a> {
                 }
                 End::Exhausted => {}
             }
-            let is_worth_more = match (&best.verdict, grain) {
-                (Verdict::Unknown(_), _) => false,
-                (Verdict::Solved(_), Grain::Calm) if !self.effort.thorough => {
-                    best.fewer_may_do = findings.hurried && best.verdict.uses() > Some(0);
+            let is_called_for =
+                if grain == Grain::Calm { findings.hurried } else { grain == Grain::Brisk && findings.timed };
+            let is_worth_more = match best.verdict.uses() {
+                _ if matches!(best.verdict, Verdict::Unknown(_)) || best.fewer_may_do => false,
+                Some(uses) if !self.effort.thorough => {
+                    best.fewer_may_do = is_called_for && uses > 0;
                     false
                 }
-                (_, Grain::Calm) => findings.hurried,
-                (verdict, _) => findings.timed && *verdict == Verdict::Unsolvable,
+                _ => is_called_for,
             };
             if !is_worth_more {
                 break;
@@ -252,7 +257,7 @@ impl<'a> Solver<'a> {
     }
 
     pub(super) fn survey(&mut self, grain: Grain) -> Survey {
-        let (mut survey, failures, hurried, dead) = self.search(grain, true, usize::MAX, |search, end| {
+        let (mut survey, failures, dead) = self.search(grain, true, usize::MAX, |search, end| {
             let (map, states, complete) =
                 (search.map.take().unwrap_or_default(), search.states(), end == End::Exhausted);
             let mut is_open = super::check::can_win(&map, states);
@@ -260,18 +265,37 @@ impl<'a> Solver<'a> {
             let dead = || (0..states as u32).filter(|id| complete && !map.won.is_empty() && !is_open[*id as usize]);
             let ways = (dead().take(8).map(|id| search.steps_to(id)).collect::<Vec<_>>(), dead().count());
             let entered = std::mem::take(&mut search.findings.entered);
-            let survey = Survey { map, states, complete, entered, mishaps: Vec::new(), dead_end: None };
-            (survey, failures(search), search.findings.hurried, ways)
+            let survey = Survey {
+                map,
+                states,
+                complete,
+                entered,
+                hurried: search.findings.hurried,
+                mishaps: Vec::new(),
+                dead_end: None,
+            };
+            (survey, failures(search), ways)
         });
         survey.mishaps = self.mishaps(failures);
         for steps in dead.0.iter().filter(|_| survey.mishaps.is_empty()) {
             let Some((moves, _)) = self.word(steps, |_, _| true) else { continue };
-            if grain != Grain::Calm || !hurried || !self.can_escape(steps) {
+            if grain != Grain::Calm || !survey.hurried || !self.can_escape(steps) {
                 survey.dead_end = Some((moves, dead.1));
                 break;
             }
         }
         survey
+    }
+
+    /// Adds what haste reaches to a calm survey. If that search does not end, any mark may be within reach.
+    pub(super) fn hurry(&mut self, survey: &mut Survey) {
+        let most_states = std::mem::replace(&mut self.effort.states, limits::REFINING_STATES);
+        self.effort.states = self.effort.states.min(most_states);
+        let brisk = self.survey(Grain::Brisk);
+        self.effort.states = most_states;
+        survey.mishaps.extend(brisk.mishaps);
+        survey.entered.extend(brisk.entered);
+        survey.entered.extend(self.stage().sim().world().scene.marks.iter().filter(|_| !brisk.complete));
     }
 
     /// Whether haste wins from where some calm steps lead.

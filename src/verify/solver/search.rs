@@ -264,7 +264,7 @@ fn expand(explorer: &mut Explorer, seen: &Seen, entries: &[Entry], uses: bool) -
             match explorer.make(step) {
                 Ok(Some(_)) => {
                     let successor = successor(explorer, seen, entry.id, step);
-                    let unseen_fault = successor.state.as_ref().and_then(|_| explorer.stage.script.try_looks().err());
+                    let unseen_fault = successor.state.as_ref().and_then(|_| explorer.try_aftermath().err());
                     expansion.faults.extend(unseen_fault.map(|fault| (entry.id, step, fault)));
                     expansion.successors.push(successor);
                 }

@@ -9,6 +9,7 @@ pub mod game;
 pub mod graph;
 pub mod lattice;
 pub mod limits;
+pub mod maps;
 pub mod named;
 pub mod pack;
 pub mod scene;
@@ -17,3 +18,7 @@ pub mod sim;
 pub mod verify;
 #[cfg(feature = "window")]
 pub mod window;
+
+/// Lua and the solver make small things all the time, and free them on other threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -2,8 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashMap;
-
+use crate::maps::FxHashMap;
 use crate::{fault, limits};
 
 /// Items in the order of their declaration, each with a name of its own.

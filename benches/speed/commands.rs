@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use tribar::pack::Pack;
 
-use crate::bench::{Bench, peak_memory, time};
+use crate::bench::{Bench, median, peak_memory, time};
 
 const PEOPLE: &str = "25000";
 
@@ -38,10 +38,20 @@ pub fn solver(bench: &mut Bench) {
     bench.time_peers("bfs", &[("PEOPLE", PEOPLE)]);
     let idle = exhaust(bench, &CROSSING.replace("PEOPLE", "1000")).2;
     let sliding = include_str!("../../tests/levels/sliding.lua").replace("8, 6, 7", "6, 8, 7");
-    for (name, script) in [("a river crossing", CROSSING.replace("PEOPLE", PEOPLE)), ("the eight puzzle", sliding)] {
-        let (states, took, peak) = exhaust(bench, &script);
-        let is_the_peers = bench.peer("lua54_bfs_states") == Some(states);
-        let lua = bench.peer("lua54_bfs_tables").filter(|_| is_the_peers).map(|rate| states / rate * 1000.0);
+    let crossing_peer = bench.peer("lua54_bfs_states").zip(bench.peer("lua54_bfs_tables"));
+    let mut boards = 0.0;
+    let plainly = time(|| {
+        let lua = mlua::Lua::new();
+        boards = lua.load(include_str!("plain_sliding.lua")).eval().unwrap();
+        lua
+    });
+    for (name, script, peer) in [
+        ("a river crossing", CROSSING.replace("PEOPLE", PEOPLE), crossing_peer.map(|(n, rate)| (n, n / rate * 1000.0))),
+        ("the eight puzzle", sliding, Some((boards, plainly))),
+    ] {
+        let runs = [(); 5].map(|()| exhaust(bench, &script));
+        let (states, took, peak) = (runs[0].0, median(runs.map(|run| run.1).into()), runs[0].2);
+        let lua = peer.inspect(|(theirs, _)| assert_eq!(*theirs, states)).map(|(_, took)| took);
         bench.row(&format!("Exhausting {name}, {states} states"), took, "ms", &[("Lua 5.4", lua)]);
         bench.row("… memory for each state", (peak - idle) * 1_048_576.0 / states, "bytes", &[]);
     }

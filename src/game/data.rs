@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::Stage;
+use crate::maps::FxHashMap;
 use crate::script::name_of;
 use crate::sim::World;
 use crate::sim::packed::{self, Token};

@@ -3,13 +3,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::Stage;
 use super::checkpoint::{Checkpoint, Version};
 use super::twins::Twins;
 use crate::action::{Action, Channel, Property};
 use crate::fault::Fault;
+use crate::maps::FxHashMap;
 use crate::scene::NodeId;
 use crate::sim::{ActorState, FollowState, Grip, Kind, Run, Sim, State, Stride, World};
 

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use rustc_hash::FxHashMap;
-
 use super::checkpoint::{Checkpoint, NodeName, Version};
 use crate::action::{Action, Channel};
+use crate::maps::FxHashMap;
 use crate::scene::{NodeId, Scene, Spot};
 use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind};

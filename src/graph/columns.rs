@@ -3,10 +3,10 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::lattice::Column;
+use crate::maps::FxHashMap;
 
 /// What is drawn over what: by layer, then by depth.
 pub(super) type Rank = (u8, i32);

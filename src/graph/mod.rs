@@ -3,6 +3,7 @@
 //! Links are derived when they are first asked for, and forgotten around a part that has moved.
 
 mod columns;
+mod known;
 mod layout;
 mod pick;
 mod rule;
@@ -11,14 +12,15 @@ mod search;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub use layout::{Layout, Stance};
 pub use pick::Hit;
 
 use crate::lattice::{Column, Dir, column};
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{NodeId, PartId, Port, Scene};
+use known::Known;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LinkKind {
@@ -74,13 +76,6 @@ impl Edit {
     }
 }
 
-/// A node's neighbours, each plus [`FIRST_NODE`], or one of the markers below.
-type Slots = [u32; 4];
-const UNKNOWN: u32 = 0;
-const EMPTY: u32 = 1;
-/// The node has more than four neighbours, which are in `Graph::crowded`.
-const CROWDED: u32 = 2;
-const FIRST_NODE: u32 = 3;
 /// How many columns away a block can affect a node's links.
 const REACH: i32 = 3;
 
@@ -91,8 +86,7 @@ pub struct Graph {
     edits_at: FxHashMap<NodeId, SmallVec<[usize; 2]>>,
     /// Whether any link costs more or less than a step.
     weighted: bool,
-    known: Vec<Slots>,
-    crowded: FxHashMap<NodeId, Vec<NodeId>>,
+    known: Known,
     /// For each part placed since `known` was last used, how it stood then.
     moved: FxHashMap<PartId, Stance>,
     trail: search::Trail,
@@ -102,15 +96,13 @@ impl Graph {
     /// A graph with one stance for each part, and every edit inactive.
     pub fn new(scene: Arc<Scene>, stances: Vec<Stance>, edits: Vec<Edit>) -> Self {
         let mut graph = Self {
-            // Zeroed memory costs nothing until it is touched.
-            known: vec![[UNKNOWN; 4]; 6 * scene.blocks.len()],
+            known: Known::new(scene.blocks.len()),
             trail: search::Trail::default(),
             layout: Layout::new(scene, stances),
             active: Vec::new(),
             edits: Vec::new(),
             edits_at: FxHashMap::default(),
             weighted: false,
-            crowded: FxHashMap::default(),
             moved: FxHashMap::default(),
         };
         edits.into_iter().for_each(|edit| graph.add_edit(edit));
@@ -142,8 +134,8 @@ impl Graph {
 
     pub fn activate(&mut self, edit: usize, active: bool) {
         if std::mem::replace(&mut self.active[edit], active) != active {
-            self.forget(self.edits[edit].a);
-            self.forget(self.edits[edit].b);
+            self.known.forget(self.edits[edit].a);
+            self.known.forget(self.edits[edit].b);
         }
     }
 
@@ -204,33 +196,6 @@ impl Graph {
         link.edit.map_or(1.0, |edit| self.edits[edit].cost)
     }
 
-    /// Faces of one direction lie together, since a search seldom changes its up.
-    fn slot(&self, node: NodeId) -> usize {
-        (node.0 & 7) as usize * (self.known.len() / 6) + node.block()
-    }
-
-    fn forget(&mut self, node: NodeId) {
-        let slot = self.slot(node);
-        if self.known[slot][0] != UNKNOWN {
-            self.known[slot][0] = UNKNOWN;
-        }
-    }
-
-    #[cold]
-    fn learn(&mut self, node: NodeId) -> Slots {
-        let links = self.links(node);
-        let mut slots = [EMPTY; 4];
-        if links.len() > slots.len() {
-            slots[0] = CROWDED;
-            self.crowded.insert(node, links.iter().map(|link| link.to).collect());
-        } else {
-            slots.iter_mut().zip(&links).for_each(|(slot, link)| *slot = link.to.0 + FIRST_NODE);
-        }
-        let slot = self.slot(node);
-        self.known[slot] = slots;
-        slots
-    }
-
     /// Forgets the links that the moves since the last search can have changed.
     fn catch_up(&mut self) {
         let scene = self.layout.scene().clone();
@@ -242,7 +207,7 @@ impl Graph {
         }
         let blocks = || moved.keys().flat_map(|part| &scene.parts[*part].blocks);
         if moved.keys().map(|part| scene.parts[*part].blocks.len()).sum::<usize>() * 64 > scene.blocks.len() {
-            self.known = vec![[UNKNOWN; 4]; self.known.len()];
+            self.known = Known::new(scene.blocks.len());
             return;
         }
         for &index in blocks() {
@@ -255,10 +220,10 @@ impl Graph {
         let near = touched.iter().flat_map(|at| self.layout.blocks_in(*at));
         let near: Vec<usize> = near.chain(blocks().map(|index| *index as usize)).collect();
         for node in near.into_iter().flat_map(|b| Dir::ALL.map(|f| NodeId::new(b, f))) {
-            self.forget(node);
+            self.known.forget(node);
             // A script's link depends on its far end too.
             for edit in self.edits_at.get(&node).cloned().unwrap_or_default() {
-                self.forget(self.edits[edit].other_end(node));
+                self.known.forget(self.edits[edit].other_end(node));
             }
         }
     }

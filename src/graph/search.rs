@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
-
-use super::{CROWDED, FIRST_NODE, Graph, Layout, UNKNOWN};
+use super::known::{CROWDED, EMPTY, Slot, UNKNOWN};
+use super::{Graph, Layout};
+use crate::maps::FxHashMap;
 use crate::scene::NodeId;
 
 /// Scratch space that searches share, so that none has to clear or allocate.
 #[derive(Default)]
 pub(super) struct Trail {
     /// For each node, the search that last saw it.
-    seen: Vec<u32>,
-    search: u32,
+    seen: Vec<u16>,
+    search: u16,
     /// Nodes in the order found, each with the position of the one before it.
-    queue: Vec<(NodeId, u32)>,
+    queue: Vec<(Slot, u32)>,
 }
 
 impl Graph {
@@ -28,12 +28,20 @@ impl Graph {
         if !self.moved.is_empty() && self.link(from, to).is_some() {
             return open(&self.layout, to).then(|| vec![to]);
         }
-        let mut position = self.flood(from, Some(to), open)?;
-        let mut path = Vec::new();
+        let (mut position, found) = self.flood(from, Some(to), open);
+        if position == found {
+            return None;
+        }
+        let mut path = Vec::with_capacity(position.min(1024));
         while position != 0 {
-            let (node, before) = self.trail.queue[position];
-            path.push(node);
-            position = before as usize;
+            let (slot, before) = self.trail.queue[position];
+            path.push(self.known.node(slot));
+            // Along a corridor the guess is right, and the processor need not wait for the answer.
+            position -= 1;
+            if before as usize != position {
+                std::hint::cold_path();
+                position = before as usize;
+            }
         }
         path.reverse();
         Some(path)
@@ -41,52 +49,60 @@ impl Graph {
 
     /// Every node that can be reached, nearest first, starting with `from`.
     pub fn reachable(&mut self, from: NodeId, open: impl Fn(&Layout, NodeId) -> bool) -> Vec<NodeId> {
-        self.flood(from, None, open);
-        self.trail.queue.iter().map(|(node, _)| *node).collect()
+        let (_, found) = self.flood(from, None, open);
+        self.trail.queue[..found].iter().map(|(slot, _)| self.known.node(*slot)).collect()
     }
 
-    /// Searches breadth first, and returns the goal's position in the queue.
-    fn flood(&mut self, from: NodeId, goal: Option<NodeId>, open: impl Fn(&Layout, NodeId) -> bool) -> Option<usize> {
+    /// Searches breadth first. Returns the goal's position in the queue, and the queue's length, which
+    /// are the same if it was not found.
+    fn flood(&mut self, from: NodeId, goal: Option<NodeId>, open: impl Fn(&Layout, NodeId) -> bool) -> (usize, usize) {
         self.catch_up();
         let mut trail = std::mem::take(&mut self.trail);
-        if trail.seen.is_empty() || trail.search == u32::MAX {
-            (trail.seen, trail.search) = (vec![0; self.known.len()], 0);
+        if trail.seen.is_empty() || trail.search == u16::MAX {
+            (trail.seen, trail.search) = (vec![0; self.known.neighbours.len()], 0);
         }
         trail.search += 1;
-        let Trail { seen, search, queue } = &mut trail;
-        let blocks = self.known.len() / 6;
-        let slot = |node: NodeId| (node.0 & 7) as usize * blocks + node.block();
-        queue.clear();
-        queue.push((from, 0));
-        seen[slot(from)] = *search;
-        let mut position = 0;
-        while let Some(&(node, _)) = queue.get(position).filter(|(node, _)| Some(*node) != goal) {
-            let mut slots = self.known[slot(node)];
-            if slots[0] == UNKNOWN {
-                slots = self.learn(node);
-            }
-            let mut visit = |next: NodeId| {
-                let seen = &mut seen[slot(next)];
-                if *seen != *search {
-                    *seen = *search;
-                    if open(&self.layout, next) {
-                        queue.push((next, position as u32));
-                    }
+        let (seen, search) = (&mut trail.seen[..], trail.search);
+        let (start, goal) = (self.known.slot(from), goal.map_or(EMPTY, |goal| self.known.slot(goal)));
+        [EMPTY, start].into_iter().for_each(|slot| seen[slot as usize] = search);
+        trail.queue.resize(trail.queue.len().max(64), (EMPTY, 0));
+        trail.queue[0] = (start, 0);
+        let (mut position, mut found) = (0, 1);
+        loop {
+            // All that is rare is left to the outer loop, so that this one has its values in registers.
+            let (queue, neighbours) = (&mut trail.queue[..], &self.known.neighbours[..]);
+            let mut visit = |queue: &mut [_], found: &mut usize, position: usize, next: Slot| {
+                if seen[next as usize] != search {
+                    seen[next as usize] = search;
+                    queue[*found] = (next, position as u32);
+                    *found += usize::from(open(&self.layout, self.known.node(next)));
                 }
             };
-            if slots[0] == CROWDED {
-                self.crowded[&node].iter().copied().for_each(&mut visit);
-            }
-            for next in slots {
-                if next >= FIRST_NODE {
-                    visit(NodeId(next - FIRST_NODE));
+            while position < found && found + 4 <= queue.len() && queue[position].0 != goal {
+                let slots = neighbours[queue[position].0 as usize];
+                if matches!(slots[0], UNKNOWN | CROWDED) {
+                    break;
                 }
+                slots.into_iter().for_each(|next| visit(queue, &mut found, position, next));
+                position += 1;
             }
-            position += 1;
+            let Some(&(slot, _)) = queue[..found].get(position).filter(|(slot, _)| *slot != goal) else { break };
+            match neighbours[slot as usize][0] {
+                UNKNOWN => {
+                    let links = self.links(self.known.node(slot));
+                    self.known.learn(slot, links.iter().map(|link| link.to));
+                }
+                CROWDED => {
+                    let crowd = &self.known.crowded[&slot];
+                    trail.queue.resize(trail.queue.len().max(found + crowd.len()), (EMPTY, 0));
+                    crowd.iter().for_each(|next| visit(&mut trail.queue, &mut found, position, *next));
+                    position += 1;
+                }
+                _ => trail.queue.resize(2 * found + 4, (EMPTY, 0)),
+            }
         }
-        let found = (position < queue.len()).then_some(position);
         self.trail = trail;
-        found
+        (position, found)
     }
 
     /// Dijkstra's search, for when links differ in cost.

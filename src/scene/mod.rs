@@ -13,7 +13,6 @@ mod values;
 use std::fmt;
 
 use glam::{IVec3, Mat3, Vec3};
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -24,6 +23,7 @@ pub use model::{Form, Model, Piece, turn};
 pub use paint::{Paint, Palette, Rgb, Role};
 
 use crate::lattice::{Cell, Dir};
+use crate::maps::FxHashMap;
 use crate::named::Named;
 
 /// An index into [`Scene::parts`].

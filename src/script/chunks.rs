@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use mlua::{Lua, Value};
-use rustc_hash::FxHashMap;
 
 use super::sandbox::OURS;
 use crate::fault::{Fault, Site};
+use crate::maps::FxHashMap;
 use crate::pack::Source;
 
 /// A line of a script. Unlike a [`Site`], it costs nothing to make.

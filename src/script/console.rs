@@ -39,10 +39,11 @@ pub(super) fn run_keeping_locals(sandbox: &Sandbox, source: &Arc<Source>) -> Res
     // A file with a syntax error, or with a `return` of its own, takes no further line.
     let Ok(chunk) = sandbox.compile_text(source, &format!("{}\n;return ((...)())", source.text), &sandbox.globals)
     else {
-        return sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ()).map(|_| None);
+        return sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ()).map(|()| None);
     };
     // SAFETY: the function follows Lua's protocol.
-    let results = sandbox.call(&chunk, unsafe { sandbox.lua.create_c_function(locals_of_caller) }?)?;
+    let results: mlua::MultiValue =
+        sandbox.call(&chunk, unsafe { sandbox.lua.create_c_function(locals_of_caller) }?)?;
     Ok(results.front().and_then(|locals| locals.as_table().cloned()))
 }
 
@@ -74,6 +75,6 @@ impl Script {
         let chunk = expression.or_else(|_| self.sandbox.compile(&source, &environment))?;
         self.enter(Phase::Handler)?;
         self.sim_mut().edit();
-        self.sandbox.call(&run, chunk).map(drop)
+        self.sandbox.call(&run, chunk)
     }
 }

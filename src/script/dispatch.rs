@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlua::{IntoLuaMulti, MultiValue, Value};
+use mlua::{IntoLua, IntoLuaMulti, Value};
 
 use super::api::{self, choice_value, name_of, node_handle};
 use super::args::Arg;
@@ -40,11 +40,15 @@ pub fn topic_words(world: &World, event: &Event) -> String {
 impl Script {
     /// Makes the tables in Lua hold what the state says.
     pub(super) fn sync(&mut self) -> Result<(), Fault> {
-        let wanted = self.sim().state().kept.clone();
-        if self.unpacked.as_ref() != Some(&wanted) {
-            let kept = self.kept.borrow();
-            kept.unpack(&self.sandbox.lua, &wanted, &kept.roots, false)?;
-            self.unpacked = Some(wanted);
+        let sim = self.host.sim.borrow();
+        let wanted = &sim.state().kept;
+        if self.unpacked.as_ref() != Some(wanted) {
+            let mut kept = self.kept.borrow_mut();
+            if self.unpacked.take().is_none() {
+                kept.distrust();
+            }
+            kept.restore(&self.sandbox.lua, wanted)?;
+            self.unpacked = Some(wanted.clone());
         }
         Ok(())
     }
@@ -66,11 +70,13 @@ impl Script {
     /// Packs what handlers have done to the kept tables, or checks that rules have done nothing.
     pub(super) fn keep(&mut self) -> Result<(), Fault> {
         let mut kept = self.kept.borrow_mut();
-        let bytes = kept.pack(&self.sandbox.lua)?;
+        if self.unpacked.is_none() {
+            kept.distrust();
+        }
+        let changes = kept.pack_changes()?.filter(|bytes| self.unpacked.as_deref() != Some(bytes));
         let handled = std::mem::take(&mut self.handled);
-        if self.unpacked.as_deref() == Some(bytes) {
-            return Ok(());
-        } else if !handled {
+        let Some(bytes) = changes else { return Ok(()) };
+        if !handled {
             return Err(Fault::new("a rule changed `level.state`, but rules only read; change it in a handler"));
         }
         let bytes: Arc<[u8]> = bytes.into();
@@ -107,11 +113,9 @@ impl Script {
     /// Notices the moment when the kept tables stop being fit to keep, or a rule changes them.
     fn kept_spy(&self) -> super::budget::Spy {
         let (kept, host) = (self.kept.clone(), self.host.clone());
-        Box::new(move |state| {
+        Box::new(move |_| {
             let (Ok(mut kept), Ok(sim)) = (kept.try_borrow_mut(), host.sim.try_borrow()) else { return false };
-            // SAFETY: spies are called by the hook of the state that owns the tables.
-            let packed = unsafe { kept.pack_in(state) };
-            packed.map_or(true, |bytes| host.phase.get() == Phase::Rule && *bytes != *sim.state().kept)
+            kept.pack().map_or(true, |bytes| host.phase.get() == Phase::Rule && *bytes != *sim.state().kept)
         })
     }
 
@@ -120,11 +124,11 @@ impl Script {
             return Ok(None);
         }
         let registry = self.host.registry.borrow();
-        let result = self.sandbox.call(&registry.callbacks[callback].function, arguments);
+        let result = self.sandbox.call::<Value>(&registry.callbacks[callback].function, arguments);
         if self.sandbox.ran_away() {
             self.silenced.push(callback);
         }
-        Ok(Some(result.map_err(|fault| self.blame(callback, fault))?.pop_front().unwrap_or_default()))
+        result.map(Some).map_err(|fault| self.blame(callback, fault))
     }
 
     fn blame(&self, callback: usize, fault: Fault) -> Fault {
@@ -149,32 +153,36 @@ impl Script {
         let registry = host.registry.borrow();
         let Some(handlers) = registry.handlers.get(&topic(event)) else { return Ok(()) };
         self.enter(Phase::Handler)?;
-        handlers.iter().try_for_each(|handler| self.call(*handler, self.arguments(event)?).map(drop))
+        handlers.iter().try_for_each(|handler| self.handle(*handler, event))
     }
 
-    fn arguments(&self, event: &Event) -> mlua::Result<MultiValue> {
+    fn handle(&mut self, handler: usize, event: &Event) -> Result<(), Fault> {
         let (lua, sim) = (&self.sandbox.lua, self.sim());
-        match *event {
-            Event::Use { control, value } => {
-                choice_value(lua, &sim.world().controls[control].values[value])?.into_lua_multi(lua)
-            }
-            Event::Enter { actor, .. } | Event::Leave { actor, .. } => {
-                Handle::new(Kind::Actor, actor).into_lua_multi(lua)
-            }
-            Event::Step { from, to, .. } => (node_handle(to), node_handle(from)).into_lua_multi(lua),
+        let argument = match *event {
+            Event::Use { control, value } => choice_value(lua, &sim.world().controls[control].values[value])?,
+            Event::Enter { actor, .. } | Event::Leave { actor, .. } => Handle::new(Kind::Actor, actor).into_lua(lua)?,
             Event::Arrive(actor) | Event::Stop(actor) | Event::Fall(actor) => {
-                node_handle(sim.state().actors[actor].node).into_lua_multi(lua)
+                node_handle(sim.state().actors[actor].node).into_lua(lua)?
             }
             Event::Rest(joint) => {
                 self.observed().turns = true;
-                sim.state().joints[joint].stood.into_lua_multi(lua)
+                Value::Integer(sim.state().joints[joint].stood.into())
             }
-            Event::Done(_) => Ok(MultiValue::new()),
-            Event::Signal(ref signal) => {
+            Event::Step { .. } | Event::Done(_) | Event::Signal(_) => Value::Nil,
+        };
+        drop(sim);
+        match event {
+            Event::Step { from, to, .. } => self.call(handler, (node_handle(*to), node_handle(*from))),
+            Event::Done(_) => self.call(handler, ()),
+            Event::Signal(signal) => {
                 let kept = self.kept.borrow();
-                kept.unpack(lua, &signal.arguments, &kept.roots, true)
+                let arguments = kept.unpack(lua, &signal.arguments, &kept.roots, true)?;
+                drop(kept);
+                self.call(handler, arguments)
             }
+            _ => self.call(handler, argument),
         }
+        .map(drop)
     }
 
     /// Whether a rule depends on a running timer, and so must be asked on every tick.

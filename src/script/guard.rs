@@ -6,6 +6,7 @@ use mlua::{Function, Lua, Table, ffi};
 
 use super::budget::Spy;
 use super::kept::Kept;
+use super::memory;
 use super::sandbox::{Sandbox, our_chunk};
 use super::snapshot::Snapshot;
 use crate::fault::Fault;
@@ -43,9 +44,8 @@ impl Guard {
         let chunk = our_chunk(lua, "=(guard)", include_str!("guard.lua"))?;
         let helper: Table = chunk.call((native, &kept.roots, &kept.constants))?;
         let modules: Table = sandbox.prelude.get("modules")?;
-        let found =
+        let (roots, names): (Vec<mlua::LuaString>, Vec<mlua::LuaString>) =
             sandbox.call(&helper.get("survey")?, (kept.root_names.clone(), &sandbox.globals, modules, callbacks))?;
-        let (roots, names): (Vec<mlua::LuaString>, Vec<mlua::LuaString>) = lua.unpack_multi(found)?;
         let readable =
             |names: Vec<mlua::LuaString>| names.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>();
         kept.root_names = readable(roots);
@@ -56,7 +56,8 @@ impl Guard {
 
     /// Puts back whatever has changed, and complains of it. The budget must be disarmed.
     pub fn check(&mut self, lua: &Lua) -> Result<(), Fault> {
-        if self.snapshot.matches() {
+        // SAFETY: the list of watched objects keeps them alive.
+        if unsafe { self.snapshot.matches() } {
             return Ok(());
         }
         let mut first = None;
@@ -89,10 +90,14 @@ fn snapshot(lua: &Lua, objects: usize) -> Snapshot {
     unsafe {
         ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, WATCHED.as_ptr());
         for index in 1..=objects {
-            ffi::lua_rawgeti(state, -1, index as i64);
-            snapshot.add(state);
+            let (kind, object) = (ffi::lua_rawgeti(state, -1, index as i64), ffi::lua_topointer(state, -1));
+            match kind {
+                ffi::LUA_TTABLE => snapshot.add_table(memory::Table::at(object)),
+                _ => memory::upvalues(object).for_each(|slot| snapshot.add(std::slice::from_ref(&*slot))),
+            }
             ffi::lua_pop(state, 1);
         }
+        snapshot.take();
         ffi::lua_pop(state, 1);
     }
     snapshot

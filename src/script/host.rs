@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mlua::Function;
-use rustc_hash::FxHashMap;
 
 use super::chunks::Place;
 use super::sandbox::Services;
 use super::tweak::{Override, Tweak};
 use crate::fault::Fault;
 use crate::limits;
+use crate::maps::FxHashMap;
 use crate::pack::{Files, Source};
 use crate::sim::{Handle, Sim};
 

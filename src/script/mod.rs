@@ -9,6 +9,8 @@ mod dispatch;
 mod guard;
 mod host;
 mod kept;
+mod memory;
+mod packer;
 mod patterns;
 mod raw;
 mod sandbox;

@@ -1,17 +1,18 @@
-//! Reading Lua values straight off the stack, for the paths that run on every tick.
+//! Using Lua's stack directly, for the paths that run on every tick.
 
 use std::cmp::Ordering;
 use std::ffi::{c_int, c_void};
 
 use mlua::{IntoLua, LightUserData, Lua, Value, ffi};
 
+use super::memory::{self, Content};
 use crate::sim::packed::Token;
 use crate::sim::{CAMERA, Handle, Kind};
 
 const KIND_SHIFT: u32 = 27;
 
 /// A handle is a light userdata, so that it costs nothing, and equal handles are the same value.
-fn pointer(handle: Handle) -> *mut c_void {
+pub(super) fn pointer(handle: Handle) -> *mut c_void {
     std::ptr::without_provenance_mut((handle.kind as usize + 1) << KIND_SHIFT | handle.index as usize)
 }
 
@@ -27,28 +28,6 @@ pub(super) fn handle_of(value: &Value) -> Option<Handle> {
 impl IntoLua for Handle {
     fn into_lua(self, _: &Lua) -> mlua::Result<Value> {
         Ok(Value::LightUserData(LightUserData(pointer(self))))
-    }
-}
-
-/// The value at an index, unless it is a table or a function. A text lives as long as its string.
-pub(super) unsafe fn scalar<'a>(state: *mut ffi::lua_State, index: c_int) -> Option<Token<'a>> {
-    // SAFETY: each accessor is called on a value of its own type, so none converts or allocates.
-    unsafe {
-        Some(match ffi::lua_type(state, index) {
-            ffi::LUA_TNIL => Token::Nil,
-            ffi::LUA_TBOOLEAN => Token::Flag(ffi::lua_toboolean(state, index) != 0),
-            ffi::LUA_TNUMBER if ffi::lua_isinteger(state, index) != 0 => {
-                Token::Integer(ffi::lua_tointeger(state, index))
-            }
-            ffi::LUA_TNUMBER => Token::Float(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TLIGHTUSERDATA => Token::Handle(handle_at(ffi::lua_touserdata(state, index))?),
-            ffi::LUA_TSTRING => {
-                let mut length = 0;
-                let start = ffi::lua_tolstring(state, index, &mut length);
-                Token::Text(std::slice::from_raw_parts(start.cast(), length))
-            }
-            _ => return None,
-        })
     }
 }
 
@@ -68,7 +47,11 @@ pub(super) unsafe fn push(state: *mut ffi::lua_State, token: Token) {
 }
 
 /// The order of keys: numbers, strings, booleans, handles.
+#[inline]
 pub(super) fn order(a: &Token, b: &Token) -> Ordering {
+    if let (Token::Text(a), Token::Text(b)) = (a, b) {
+        return a.first().cmp(&b.first()).then_with(|| a.cmp(b));
+    }
     let number = |token: &Token| match *token {
         Token::Integer(number) => Some(number as f64),
         Token::Float(number) => Some(number),
@@ -84,22 +67,15 @@ pub(super) unsafe extern "C-unwind" fn sorted_keys(state: *mut ffi::lua_State) -
     // keeps their strings alive.
     unsafe {
         ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
-        let each_key = |visit: &mut dyn FnMut(Option<Token<'static>>)| {
-            ffi::lua_pushnil(state);
-            while ffi::lua_next(state, 1) != 0 {
-                ffi::lua_pop(state, 1);
-                visit(scalar(state, -1));
-            }
-        };
-        let (mut count, mut others) = (0, false);
-        each_key(&mut |key| if key.is_some() { count += 1 } else { others = true });
-        let memory = ffi::lua_newuserdatauv(state, (count + 1) * size_of::<Token>(), 0).cast::<Token>();
-        let mut written = 0;
-        each_key(&mut |key| {
-            if let Some(key) = key.filter(|_| written < count) {
+        let table = memory::Table::at(ffi::lua_topointer(state, 1));
+        let (room, mut written, mut others) = (table.array().len() + table.nodes().len(), 0, false);
+        let memory = ffi::lua_newuserdatauv(state, (room + 1) * size_of::<Token>(), 0).cast::<Token>();
+        memory::Table::at(ffi::lua_topointer(state, 1)).each_entry(0, |key, _| match key {
+            Content::Scalar(key) if written < room => {
                 memory.add(written).write(key);
                 written += 1;
             }
+            _ => others = true,
         });
         let keys = std::slice::from_raw_parts_mut(memory, written);
         keys.sort_unstable_by(order);
@@ -156,36 +132,18 @@ pub(super) fn method_finder(lua: &Lua, methods: mlua::Table, slowly: mlua::Funct
     unsafe { lua.exec_raw((methods, slowly), |state| ffi::lua_pushcclosure(state, find, 2)) }
 }
 
-/// How many items a table has before its first nil.
-pub(super) unsafe fn list_length(state: *mut ffi::lua_State, table: c_int) -> i64 {
-    let mut length = 0;
-    // SAFETY: the caller gives the absolute index of a table, and room for one value.
-    unsafe {
-        while ffi::lua_rawgeti(state, table, length + 1) != ffi::LUA_TNIL {
-            ffi::lua_pop(state, 1);
-            length += 1;
-        }
-        ffi::lua_pop(state, 1);
-    }
-    length
-}
-
 /// Makes a list of handles, several times faster than setting each item through mlua.
 pub(super) fn handle_list(
     lua: &Lua,
     length: usize,
     mut handles: impl Iterator<Item = Handle>,
 ) -> mlua::Result<mlua::Table> {
-    // SAFETY: `exec_raw` leaves room for two values, and the closure owns nothing to leak.
+    // SAFETY: `exec_raw` leaves room for the table, and the closure owns nothing to leak.
     unsafe {
         lua.exec_raw((), |state| {
             ffi::lua_createtable(state, length as c_int, 0);
-            let mut index = 0;
-            handles.by_ref().for_each(|handle| {
-                index += 1;
-                ffi::lua_pushlightuserdata(state, pointer(handle));
-                ffi::lua_rawseti(state, -2, index);
-            });
+            let mut slots = memory::Table::at(ffi::lua_topointer(state, -1)).array().iter();
+            handles.by_ref().for_each(|handle| _ = slots.next().map(|slot| slot.set(Token::Handle(handle))));
         })
     }
 }

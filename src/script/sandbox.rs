@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, ffi};
 
 use super::budget::{Budget, TOO_BIG};
 use super::chunks::Chunks;
@@ -33,7 +33,6 @@ pub struct Sandbox {
     pub(super) prelude: Table,
     pub(super) native: Table,
     pub globals: Table,
-    xpcall: Function,
     trace: Function,
     traced: Rc<RefCell<Option<Fault>>>,
 }
@@ -89,8 +88,7 @@ impl Sandbox {
             Ok(compile(lua, &known, &source, &source.text, &environment)?)
         })?;
         native.set("module", module)?;
-        let xpcall = lua.globals().get("xpcall")?;
-        Ok(Self { lua, budget, chunks, prelude, native, globals, xpcall, trace, traced })
+        Ok(Self { lua, budget, chunks, prelude, native, globals, trace, traced })
     }
 
     /// Makes a read-only global of a table of functions.
@@ -132,25 +130,48 @@ impl Sandbox {
         self.budget.stopped.get().is_some()
     }
 
-    pub fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<MultiValue, Fault> {
-        let mut results: MultiValue = self.xpcall.call((function, &self.trace, arguments))?;
-        if results.pop_front() == Some(Value::Boolean(true)) && !self.ran_away() {
-            return Ok(results);
+    pub fn call<R: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
+        // SAFETY: there is room for what is pushed, Lua's errors end in the protected call, and the stack is left as it was.
+        let outcome = self.lua.exec_raw_lua(|lua| unsafe {
+            let (state, top) = (lua.state(), ffi::lua_gettop(lua.state()));
+            let call = || {
+                if ffi::lua_checkstack(state, 8) == 0 {
+                    return Ok(Err(Value::Nil));
+                }
+                lua.push(&self.trace)?;
+                lua.push(function)?;
+                match ffi::lua_pcall(state, arguments.push_into_stack_multi(lua)?, ffi::LUA_MULTRET, top + 1) {
+                    ffi::LUA_OK if ffi::lua_checkstack(state, 2) == 0 => Ok(Err(Value::Nil)),
+                    ffi::LUA_OK => R::from_stack_multi(ffi::lua_gettop(state) - top - 1, lua).map(Ok),
+                    _ => lua.pop().map(Err),
+                }
+            };
+            let outcome = call();
+            ffi::lua_settop(state, top);
+            outcome
+        })?;
+        match outcome {
+            Ok(result) if !self.ran_away() => Ok(result),
+            failed => Err(self.explain(failed.err())),
         }
-        if results.front().is_some_and(is_memory_error) {
+    }
+
+    #[cold]
+    fn explain(&self, error: Option<Value>) -> Fault {
+        if error.as_ref().is_some_and(is_memory_error) {
             self.budget.stopped.set(Some(TOO_BIG));
         }
         let traced = self.traced.take();
         let Some(why) = self.budget.stopped.get() else {
-            return Err(traced.unwrap_or_else(|| Fault::new("stack overflow")));
+            return traced.unwrap_or_else(|| Fault::new("stack overflow"));
         };
         let sites = traced.map(|fault| fault.sites).filter(|sites| !sites.is_empty());
         let fault =
             Fault { sites: sites.or_else(|| Some(vec![self.last_seen()?])).unwrap_or_default(), ..Fault::new(why) };
         if why == TOO_BIG {
-            self.lua.gc_collect()?;
+            let _ = self.lua.gc_collect();
         }
-        Err(fault)
+        fault
     }
 
     /// Where the level's own code was when the budget last looked.

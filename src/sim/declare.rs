@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::state::PartState;
+use super::state::{EditState, PartState};
 use super::{Actor, ActorState, Anchor, Choice, Control, ControlState, Figure, Follower, Joint, Look, Sim};
 use super::{State, Timer, World};
 use crate::graph::Edit;
@@ -148,7 +148,7 @@ impl Sim {
         }
         self.stale = true;
         self.world.edits.push(edit);
-        self.state.edits.push(true);
+        self.state.edits.push(EditState(true));
         Ok(self.world.edits.len() - 1)
     }
 }

@@ -91,10 +91,11 @@ impl Sim {
     }
 
     pub fn restore(&mut self, state: &State) {
+        self.stale = self.stale || !self.state.stands_like(state);
         self.state.copy_from(state);
         self.events.clear();
         self.occupancy.forget();
-        (self.changed, self.stale, self.released, self.action_steps) = (false, true, None, None);
+        (self.changed, self.released, self.action_steps) = (false, None, None);
     }
 
     pub fn raise(&mut self, event: Event) {

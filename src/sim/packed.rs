@@ -38,13 +38,14 @@ impl Handle {
     }
 }
 
-/// The variants are in the order in which keys are sorted.
+/// The variants are in the order in which keys are sorted. A wide tag makes copies fast.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[repr(u64)]
 pub enum Token<'a> {
     Nil,
     Integer(i64),
     Float(f64),
-    Text(&'a [u8]),
+    Text(#[serde(serialize_with = "in_one_piece")] &'a [u8]),
     Flag(bool),
     Handle(Handle),
     /// A table follows: so many list items, then so many keys, each with its value.
@@ -55,17 +56,46 @@ pub enum Token<'a> {
     Root(u32, bool),
 }
 
-impl Token<'_> {
-    pub fn write(&self, bytes: &mut Vec<u8>) {
-        postcard::to_io(self, bytes).expect("a Vec takes any token");
+/// Serde would write bytes one by one.
+pub fn in_one_piece<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+/// Appends byte by byte, which for the few of a token is faster than copying.
+struct Tail<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Tail<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
     }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
+
+impl Token<'_> {
+    #[inline(always)]
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        postcard::serialize_with_flavor(self, Tail(bytes)).expect("a Vec takes any token");
+    }
+}
+
+/// The first token, and the bytes after it.
+#[inline]
+pub fn take_token(bytes: &[u8]) -> Option<(Token<'_>, &[u8])> {
+    postcard::take_from_bytes(bytes).ok()
 }
 
 /// Reads tokens until the bytes end or make no sense.
 pub fn tokens(mut bytes: &[u8]) -> impl Iterator<Item = Token<'_>> {
     std::iter::from_fn(move || {
-        let (token, rest) = postcard::take_from_bytes(bytes).ok()?;
-        bytes = rest;
+        let token;
+        (token, bytes) = take_token(bytes)?;
         Some(token)
     })
 }

@@ -35,7 +35,7 @@ impl Sim {
     /// A graph derived from nothing but the state.
     pub fn derive_graph(&self) -> Graph {
         let mut graph = Graph::new(Arc::clone(&self.world.scene), self.stances(), self.world.edits.clone());
-        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, *active));
+        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, active.0));
         graph
     }
 
@@ -46,8 +46,8 @@ impl Sim {
     }
 
     pub fn set_edit(&mut self, edit: usize, active: bool) {
-        self.note(self.state.edits[edit] != active);
-        self.state.edits[edit] = active;
+        self.note(self.state.edits[edit].0 != active);
+        self.state.edits[edit].0 = active;
     }
 
     pub fn set_present(&mut self, part: PartId, present: bool) {
@@ -76,7 +76,7 @@ impl Sim {
             return;
         };
         self.stances().into_iter().enumerate().for_each(|(part, stance)| graph.place(part, stance));
-        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, *active));
+        self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, active.0));
         self.graph = Some(graph);
     }
 

@@ -50,6 +50,11 @@ pub struct PartState {
     pub layer: Option<u8>,
 }
 
+/// Whether one of the script's links and cuts holds. A list of plain flags would be compared by
+/// `memcmp`, which stalls the processor on an empty one.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct EditState(pub bool);
+
 /// An actor's way along one link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stride {
@@ -131,8 +136,7 @@ pub struct State {
     pub held: Option<usize>,
     pub joints: Vec<JointState>,
     pub parts: Vec<PartState>,
-    /// Whether each of the script's links and cuts holds.
-    pub edits: Vec<bool>,
+    pub edits: Vec<EditState>,
     pub actors: Vec<ActorState>,
     /// Ticks to go, for those that run.
     pub timers: Vec<Option<u32>>,
@@ -142,6 +146,7 @@ pub struct State {
     pub focus: Option<Handle>,
     pub random: u64,
     /// The `level.state` tables, packed.
+    #[serde(serialize_with = "super::packed::in_one_piece")]
     pub kept: Arc<[u8]>,
 }
 
@@ -176,6 +181,12 @@ impl State {
         self.looks.clone_from(looks);
         self.kept.clone_from(kept);
         (self.held, self.focus, self.random) = (*held, *focus, *random);
+    }
+
+    /// Whether two states are alike in all that the graph depends on.
+    pub fn stands_like(&self, other: &Self) -> bool {
+        (self.held, &self.joints, &self.parts, &self.edits) == (other.held, &other.joints, &other.parts, &other.edits)
+            && (&self.actors, &self.follows, &self.runs) == (&other.actors, &other.follows, &other.runs)
     }
 
     pub fn value(&self, channel: Channel) -> DVec3 {

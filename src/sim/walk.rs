@@ -1,13 +1,13 @@
 //! Actors: planning a way, stepping along it, blocking one another and falling.
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{ActorState, Event, Gait, Outcome, Sim, Stride, World};
 use crate::action::{Action, Channel, Tween};
 use crate::graph::{Graph, Layout, Link, LinkKind, Travel};
 use crate::lattice::{Dir, flatten};
+use crate::maps::FxHashMap;
 use crate::scene::{NodeId, Port};
 
 /// Who is on each node, made when first needed.

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::action::{Channel, Ease, Pace};
 use crate::graph::Edit;
 use crate::lattice::Dir;
+use crate::maps::FxHashMap;
 use crate::named::Named;
 use crate::scene::{NodeId, PartId, Scene};
 

@@ -1,9 +1,9 @@
 //! Boxes of cells: cutting them, joining them, and finding them among loose cells.
 
 use glam::IVec3;
-use rustc_hash::FxHashSet;
 
 use crate::lattice::Cell;
+use crate::maps::FxHashSet;
 
 /// Both corners are part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

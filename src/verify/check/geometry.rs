@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
 use super::{Finding, Severity};
 use crate::fault::Site;
 use crate::game::Stage;
 use crate::graph::{Graph, LinkKind};
 use crate::lattice::{Dir, column};
+use crate::maps::FxHashMap;
 use crate::scene::{GROUND, NodeId, Port, site_of_keys};
 use crate::sim::State;
 use crate::verify::solver::Map;

@@ -162,7 +162,7 @@ fn unreached_marks(stage: &Stage, survey: &Survey) -> Vec<String> {
     let world = sim.world();
     let anchors =
         world.figures.iter().filter_map(|f| if let Anchor::Node(node) = f.anchor { Some(node) } else { None });
-    let in_use: rustc_hash::FxHashSet<_> = anchors.chain(world.actors.iter().map(|actor| actor.start)).collect();
+    let in_use: crate::maps::FxHashSet<_> = anchors.chain(world.actors.iter().map(|actor| actor.start)).collect();
     let is_unreached = |node| !survey.entered.contains(node) && !in_use.contains(node) && !world.actors.is_empty();
     world.scene.marks.entries().filter(|(_, node)| is_unreached(*node)).map(|(name, _)| name.to_owned()).collect()
 }

@@ -162,7 +162,7 @@ impl Suite {
 
     fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<(), Fault> {
         self.sandbox.arm(10 * limits::LUA_INSTRUCTIONS, limits::SCENARIO_TIME);
-        self.sandbox.call(function, arguments).map(drop)
+        self.sandbox.call(function, arguments)
     }
 
     fn run(&self, scenario: &Declared, read: &mut Vec<Files>) -> Outcome {

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use mlua::{Lua, Value};
-use rustc_hash::FxHashMap;
 
 use super::{Call, Methods};
 use crate::action::{self, Property};
 use crate::fault::{self, Fault};
 use crate::game::{Data, Report};
+use crate::maps::FxHashMap;
 use crate::scene::NodeId;
 use crate::script::args::{Arg, Read};
 use crate::script::{Cue, choice_value, topic_words};

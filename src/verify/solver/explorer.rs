@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
-
 use super::key::{self, Key, KeyMaker};
 use crate::action::Channel;
 use crate::fault::Fault;
 use crate::game::Stage;
 use crate::limits;
+use crate::maps::FxHashSet;
 use crate::scene::NodeId;
 use crate::script::Observed;
 use crate::sim::{Choice, Event, Grip, Handle, Input, Kind, Look, Outcome, Sim, State};
@@ -88,10 +87,12 @@ pub(super) struct Explorer {
     pub grain: Grain,
     /// What the keys take into account.
     pub observed: Observed,
-    /// Whether deadlines stand still.
-    pub timeless: bool,
+    /// Whether every state is wanted. Deadlines stand still then.
+    pub is_mapping: bool,
     findings: Findings,
     keys: KeyMaker,
+    /// Room to pack in.
+    bytes: Vec<u8>,
 }
 
 /// Ticks until something that play depends on happens by itself. Deadlines do not count.
@@ -109,8 +110,8 @@ fn next_happening(sim: &Sim, observed: &Observed) -> Option<u32> {
 impl Explorer {
     pub fn new(mut stage: Stage) -> Self {
         (stage.heard, stage.script.is_blind) = (Some(Vec::new()), true);
-        let (observed, findings, keys) = Default::default();
-        Self { stage, grain: Grain::Calm, observed, timeless: false, findings, keys }
+        let (observed, findings, keys, bytes) = Default::default();
+        Self { stage, grain: Grain::Calm, observed, is_mapping: false, findings, keys, bytes }
     }
 
     pub fn take_findings(&mut self) -> Findings {
@@ -129,15 +130,16 @@ impl Explorer {
     /// The ticks left before the deadline.
     pub fn spare(&self) -> Option<u32> {
         let sim = self.stage.sim();
-        sim.state().timers[key::deadline(sim.world(), sim.state(), &self.observed).filter(|_| !self.timeless)?]
+        sim.state().timers[key::deadline(sim.world(), sim.state(), &self.observed).filter(|_| !self.is_mapping)?]
     }
 
     /// The state in few bytes: of the looks, only those that have changed.
-    pub fn pack(&self) -> Box<[u8]> {
+    pub fn pack(&mut self) -> Box<[u8]> {
         let mut state = self.stage.sim().state().clone();
         let looks = std::mem::take(&mut state.looks).into_iter().enumerate();
         let changed: Vec<_> = looks.filter(|(figure, look)| *look != self.stage.start().looks[*figure]).collect();
-        postcard::to_stdvec(&(state, changed)).expect("a Vec takes any state").into()
+        self.bytes.clear();
+        postcard::to_io(&(state, changed), &mut self.bytes).expect("a Vec takes any state")[..].into()
     }
 
     pub fn unpack(&self, bytes: &[u8]) -> State {
@@ -295,8 +297,9 @@ impl Explorer {
         if sim.state().runs.iter().any(|run| run.action.is_endless() && !key::matters(run)) {
             sim.edit().runs.retain(|run| !run.action.is_endless() || key::matters(run));
         }
-        for event in self.stage.heard.iter_mut().flat_map(|events| events.drain(..)) {
-            match event {
+        let Some(heard) = &mut self.stage.heard else { return Ok(()) };
+        for event in &*heard {
+            match *event {
                 Event::Enter { node, .. } if sim.world().scene.mark_of(node).is_some() => {
                     self.findings.entered.insert(node);
                 }
@@ -304,6 +307,7 @@ impl Explorer {
                 _ => {}
             }
         }
+        heard.clear();
         Ok(())
     }
 
@@ -336,7 +340,7 @@ impl Explorer {
     }
 
     fn leap(&mut self, most: u32) -> Result<u32, Fault> {
-        if self.timeless {
+        if self.is_mapping {
             let mut sim = self.stage.sim_mut();
             if let Some(timer) = key::deadline(sim.world(), sim.state(), &self.observed) {
                 sim.edit().timers[timer] = Some(u32::MAX / 2);

@@ -1,19 +1,20 @@
 //! The solver: a search through checkpoints for a win with the fewest uses of controls.
 
 mod answer;
+mod expand;
 mod explorer;
 mod growth;
 mod key;
+mod map;
 mod search;
 
-use rustc_hash::FxHashSet;
-
 pub(super) use explorer::Grain;
-pub(super) use search::Map;
+pub(super) use map::Map;
 
 use crate::fault::Fault;
 use crate::game::{Blueprint, Checkpoint, Game, Move, Stage};
 use crate::limits;
+use crate::maps::FxHashSet;
 use crate::scene::NodeId;
 use crate::sim::{Outcome, State};
 use explorer::{Explorer, Step};
@@ -127,21 +128,27 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs a search, again whenever a script turns out to read more than the keys hold.
-    fn search<T>(&mut self, grain: Grain, mapping: bool, most_uses: usize, read: impl Fn(&mut Search, End) -> T) -> T {
-        (self.explorer.grain, self.explorer.timeless) = (grain, mapping);
+    fn search<T>(
+        &mut self,
+        grain: Grain,
+        mapping: bool,
+        most_uses: usize,
+        read: impl Fn(&mut Search, &Explorer, End) -> T,
+    ) -> T {
+        (self.explorer.grain, self.explorer.is_mapping) = (grain, mapping);
         loop {
             self.explorer.stage.sim_mut().restore(&self.root);
             let opening = self.explorer.calm_down(&mut 0);
-            let mut search = Search::new(self.blueprint, &self.effort, &mut self.explorer, mapping);
+            let mut search = Search::new(&self.effort, &self.explorer);
             let end = match opening {
-                Ok(()) => search.run(most_uses),
+                Ok(()) => search.run(self.blueprint, &mut self.explorer, most_uses),
                 Err(fault) => {
                     search.faults.push((0, Step::WAIT, fault));
                     End::Exhausted
                 }
             };
             if !search.is_outdated() {
-                return read(&mut search, end);
+                return read(&mut search, &self.explorer, end);
             }
             let observed = search.findings.observed;
             self.explorer.observed.add(&observed);
@@ -186,11 +193,12 @@ impl<'a> Solver<'a> {
             if most_uses < usize::MAX {
                 self.effort.states = most_states.min(limits::REFINING_STATES);
             }
-            let (end, steps, failures, findings, growing) = self.search(grain, false, most_uses, |search, end| {
-                let steps = if let End::Won(id) = end { search.steps_to(id) } else { Vec::new() };
-                let growing = (end == End::GaveUp).then(|| growth::most_varied(search.explorer, &search.samples));
-                ((end, search.states()), steps, failures(search), search.findings.clone(), growing.flatten())
-            });
+            let (end, steps, failures, findings, growing) =
+                self.search(grain, false, most_uses, |search, explorer, end| {
+                    let steps = if let End::Won(id) = end { search.steps_to(id) } else { Vec::new() };
+                    let growing = (end == End::GaveUp).then(|| growth::most_varied(explorer, &search.samples));
+                    ((end, search.states()), steps, failures(search), search.findings.clone(), growing.flatten())
+                });
             best.states += end.1;
             if grain == Grain::Calm || best.mishaps.is_empty() {
                 best.mishaps = self.mishaps(failures);
@@ -257,7 +265,7 @@ impl<'a> Solver<'a> {
     }
 
     pub(super) fn survey(&mut self, grain: Grain) -> Survey {
-        let (mut survey, failures, dead) = self.search(grain, true, usize::MAX, |search, end| {
+        let (mut survey, failures, dead) = self.search(grain, true, usize::MAX, |search, _, end| {
             let (map, states, complete) =
                 (search.map.take().unwrap_or_default(), search.states(), end == End::Exhausted);
             let mut is_open = super::check::can_win(&map, states);
@@ -304,8 +312,8 @@ impl<'a> Solver<'a> {
         let made =
             self.explorer.calm_down(&mut 0).is_ok() && steps.iter().all(|step| self.explorer.make(*step).is_ok());
         let root = std::mem::replace(&mut self.root, self.explorer.stage.sim().state().clone());
-        let escapes = made && self.search(Grain::Brisk, false, usize::MAX, |_, end| matches!(end, End::Won(_)));
-        (self.root, self.explorer.grain, self.explorer.timeless) = (root, Grain::Calm, true);
+        let escapes = made && self.search(Grain::Brisk, false, usize::MAX, |_, _, end| matches!(end, End::Won(_)));
+        (self.root, self.explorer.grain, self.explorer.is_mapping) = (root, Grain::Calm, true);
         escapes
     }
 }

@@ -8,9 +8,9 @@ use fyrox_sound::buffer::{DataSource, SoundBufferResource, SoundBufferResourceEx
 use fyrox_sound::context::SoundContext;
 use fyrox_sound::engine::SoundEngine;
 use fyrox_sound::source::{SoundSourceBuilder, Status};
-use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
+use crate::maps::FxHashMap;
 use crate::pack::Files;
 
 /// Sounds past so many at once are dropped.

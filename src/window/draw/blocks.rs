@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, IVec3, Mat3, Vec2, Vec3, vec2, vec3};
-use rustc_hash::FxHashSet;
 
 use super::forms::sweep;
 use super::mesh::{Corner, Mesh};
 use crate::lattice::{Cell, Dir};
+use crate::maps::FxHashSet;
 use crate::scene::edit::Span;
 use crate::scene::{Block, NodeId, Scene, Shape};
 

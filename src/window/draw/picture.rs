@@ -6,7 +6,6 @@ use std::sync::Arc;
 use fyrox::graphics::ElementRange;
 use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use glam::{Affine3A, Mat4, Vec3, Vec4};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::backdrop::backdrop;
 use super::blocks::Mason;
@@ -19,6 +18,7 @@ use super::view::{Extent, View};
 use crate::action::Property;
 use crate::graph::{Layout, Stance};
 use crate::lattice::{Dir, depth};
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{GROUND, NodeId, Paint, PartId, Rgb, Role, Scene};
 use crate::sim::{CAMERA, Sim};
 

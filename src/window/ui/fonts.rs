@@ -5,8 +5,8 @@ use std::thread::JoinHandle;
 use ab_glyph::{Font, FontArc, FontRef, FontVec, PxScale, ScaleFont};
 use fyrox::graphics::gpu_texture::GpuTexture;
 use glam::{UVec2, Vec2, uvec2, vec2};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::window::draw::canvas::Area;
 use crate::window::draw::gpu::{Drawn, Gpu};
 

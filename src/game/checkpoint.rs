@@ -72,6 +72,8 @@ impl Version {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub(super) version: Arc<Version>,
+    #[serde(skip)]
+    pub(super) load: u64,
     pub(super) state: State,
     pub(super) nodes: NodeNames,
 }
@@ -91,7 +93,7 @@ impl Stage {
     pub fn checkpoint(&self) -> Checkpoint {
         let sim = self.sim();
         let nodes = name_nodes(&sim.world().scene, sim.state());
-        Checkpoint { version: self.version.clone(), state: sim.state().clone(), nodes }
+        Checkpoint { version: self.version.clone(), load: self.load, state: sim.state().clone(), nodes }
     }
 }
 

@@ -1,8 +1,6 @@
 //! Restoring a checkpoint, also one of another version of the level. A default that the edit changed
 //! takes effect, and all else keeps what play gave it.
 
-use std::sync::Arc;
-
 use super::Stage;
 use super::checkpoint::{Checkpoint, Version};
 use super::twins::Twins;
@@ -29,7 +27,7 @@ impl Stage {
 
     /// Returns notices of what could not be kept. After a fault, the state must be restored.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Vec<String>, Fault> {
-        if Arc::ptr_eq(&checkpoint.version, &self.version) {
+        if checkpoint.load == self.load {
             let mut sim = self.sim_mut();
             sim.restore(&checkpoint.state);
             sim.graph();

@@ -17,6 +17,10 @@ impl Game {
     /// Loads `files` beside the running level, and swaps unless that fails. They come back with all that was read.
     pub fn reload(&mut self, files: &mut Files) -> Result<(), Fault> {
         let mut stage = Stage::load(files, &self.blueprint.level.path, &self.blueprint.overrides)?;
+        // The undo history holds on to every version.
+        if stage.version == self.stage.version {
+            stage.version = self.stage.version.clone();
+        }
         // The level's opening words are said once, but its prints are what the modder is waiting for.
         let mut printed = std::mem::take(&mut *stage.script.cues());
         printed.retain(|cue| matches!(cue, Cue::Print(_)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::checkpoint::Version;
@@ -18,6 +19,8 @@ const PASSES: usize = 1000;
 pub struct Stage {
     pub script: Script,
     pub(super) version: Arc<Version>,
+    /// Tells this load from all others, since two may share their version and differ in their scene.
+    pub(super) load: u64,
     /// While this is set, every event is added to it.
     pub heard: Option<Vec<Event>>,
 }
@@ -26,7 +29,8 @@ impl Stage {
     /// `files` comes back with all that was read, also after a failure.
     pub fn load(files: &mut Files, path: &str, overrides: &BTreeMap<String, Override>) -> Result<Self, Fault> {
         let script = Script::load(files, path, overrides)?;
-        let mut stage = Self { script, version: Arc::default(), heard: None };
+        static LOADS: AtomicU64 = AtomicU64::new(1);
+        let mut stage = Self { script, version: Arc::default(), load: LOADS.fetch_add(1, Relaxed), heard: None };
         let starts: Vec<_> = stage.script.sim().state().actors.iter().map(|actor| actor.node).collect();
         let events = stage.script.sim_mut().take_events();
         stage.guarded(|script| {

@@ -139,3 +139,13 @@ fn a_carried_part_covers_itself_and_not_its_carrier() {
         [true, false, true]
     );
 }
+
+#[test]
+fn a_search_goes_through_a_node_with_hundreds_of_links() {
+    let mut game = Workshop::with(
+        "for i = 0, 300 do scene.add { blocks = { { from = { 2 * i, 0, 0 }, to = { 2 * i, 0, 1 } } } } end
+         for i = 1, 300 do graph.link({ 0, 0, 0 }, { 2 * i, 0, 0 }) end",
+    )
+    .game();
+    assert_eq!(game.ask("#graph.reachable { 2, 0, 1 }, #graph.path({ 2, 0, 1 }, { 600, 0, 1 })"), "602\t5");
+}

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod errors;
 mod files;
+mod kept;
 mod links;
 mod play;
 mod reload;

@@ -6,9 +6,9 @@ use crate::action::{Action, Channel, Pace, Tween};
 use crate::script::Observed;
 use crate::sim::{Run, State, World};
 
-/// 128 bits of a hash, in words that pack tightly into a table.
+/// 96 bits of a hash. That any two of four million states share them has a chance of one in 10^16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Key([u32; 4]);
+pub(super) struct Key([u32; 3]);
 
 impl Hash for Key {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
@@ -82,7 +82,7 @@ impl KeyMaker {
             });
         }
         let hash = xxhash_rust::xxh3::xxh3_128(&self.0);
-        Key([0, 32, 64, 96].map(|shift| (hash >> shift) as u32))
+        Key([0, 32, 64].map(|shift| (hash >> shift) as u32))
     }
 
     fn step(&mut self, step: &Action) {

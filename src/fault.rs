@@ -131,3 +131,9 @@ pub fn reword_serde(message: &str) -> String {
     let key = quoted.next().unwrap_or_default();
     unknown("key", key, quoted)
 }
+
+impl From<String> for Fault {
+    fn from(message: String) -> Self {
+        Self::new(message)
+    }
+}

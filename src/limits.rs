@@ -15,6 +15,10 @@ pub const MODEL_PIECES: usize = 1000;
 /// Pieces of models in all ornaments together, and in all props and actors.
 pub const DRAWN_PIECES: usize = 1_000_000;
 pub const CONTROL_VALUES: usize = 1000;
+pub const GOALS: usize = 1000;
+pub const TWEAKS: usize = 1000;
+pub const MOVE_POINTS: usize = 64;
+pub const BLOCKS_IN_A_CELL: usize = 64;
 pub const LABELS: usize = 16;
 pub const NAME_BYTES: usize = 200;
 pub const TEXT_BYTES: usize = 2000;

@@ -53,15 +53,6 @@ impl<T> Named<T> {
     pub fn entries(&self) -> impl Iterator<Item = (&str, &T)> {
         self.names.iter().map(String::as_str).zip(&self.items)
     }
-
-    /// Where the item at `index` of another list stands in this one.
-    pub fn twin<U>(&self, other: &Named<U>, index: usize) -> Option<usize> {
-        if other.name(index).is_empty() { Some(0) } else { self.position(other.name(index)) }
-    }
-
-    pub fn kind(&self) -> &'static str {
-        self.kind
-    }
 }
 
 impl<T> Deref for Named<T> {

@@ -55,7 +55,7 @@ pub(super) fn run(arguments: &New) -> Exit {
     let (folder, from) = (&arguments.folder, arguments.from.as_deref());
     let name = arguments.level.as_deref().or(from).unwrap_or("first");
     if !(1..=100).contains(&name.len()) || !name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)) {
-        return Err(wrong_call(format!("`{name}` cannot name a level: use letters, digits, `_` and `-`")));
+        return Err(wrong_call(format!("`{name}` cannot name a level: use letters, digits, spaces, `_` and `-`")));
     }
     let mut files = level_files(name, from)?;
     let exists = |path: &str| folder.join(path).symlink_metadata().is_ok();

@@ -28,9 +28,7 @@ impl Stage {
     /// Returns notices of what could not be kept. After a fault, the state must be restored.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Vec<String>, Fault> {
         if checkpoint.load == self.load {
-            let mut sim = self.sim_mut();
-            sim.restore(&checkpoint.state);
-            sim.graph();
+            self.sim_mut().restore_settled(&checkpoint.state);
             return Ok(Vec::new());
         }
         let (scene, new) = (self.sim().world().scene.clone(), self.version.clone());
@@ -53,10 +51,7 @@ impl Stage {
         self.script.leave(asked).map_err(|fault| fault.or_at(&self.script.site(None)))?;
         notices.extend(find_footing(&mut self.sim_mut(), &twins, &homeless));
         let events = self.sim_mut().take_events();
-        self.guarded(|script| {
-            script.sim_mut().raise_all(&events);
-            Ok(())
-        })?;
+        self.raise(&events)?;
         Ok(notices)
     }
 }
@@ -165,7 +160,8 @@ impl Migration<'_> {
                 continue;
             };
             let keeps_facing = played.facing != began.facing && played.facing.axis() != node.face().axis();
-            let usual = if begins.facing.axis() == node.face().axis() { node.face().sides()[2] } else { begins.facing };
+            let usual =
+                if begins.facing.axis() == node.face().axis() { node.face().usual_facing() } else { begins.facing };
             self.state.actors[is] = ActorState {
                 node,
                 facing: if keeps_facing { played.facing } else { usual },

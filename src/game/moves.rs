@@ -35,7 +35,7 @@ impl Setting {
             Self::Text(text) => Choice::Text(text.clone()),
             Self::Node(spot) => Choice::Node(world.scene.node(spot)?),
         };
-        let position = world.controls[control].values.iter().position(|value| *value == choice);
+        let position = world.controls[control].position(&choice);
         position.ok_or_else(|| format!("{} has no value {self}", world.controls.name(control)))
     }
 }

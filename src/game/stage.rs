@@ -33,10 +33,7 @@ impl Stage {
         let mut stage = Self { script, version: Arc::default(), load: LOADS.fetch_add(1, Relaxed), heard: None };
         let starts: Vec<_> = stage.script.sim().state().actors.iter().map(|actor| actor.node).collect();
         let events = stage.script.sim_mut().take_events();
-        stage.guarded(|script| {
-            script.sim_mut().raise_all(&events);
-            Ok(())
-        })?;
+        stage.raise(&events)?;
         let mut sim = stage.script.sim_mut();
         for (actor, start) in starts.into_iter().enumerate() {
             if !sim.graph().layout().exists(start) {
@@ -86,10 +83,15 @@ impl Stage {
         }
         self.script.cues().splice(cues.., printed);
         self.heard.iter_mut().for_each(|events| events.truncate(heard));
-        let mut sim = self.sim_mut();
-        sim.restore(&before);
-        sim.graph();
+        self.sim_mut().restore_settled(&before);
         Err(fault)
+    }
+
+    pub(super) fn raise(&mut self, events: &[Event]) -> Result<(), Fault> {
+        self.guarded(|script| {
+            script.sim_mut().raise_all(events);
+            Ok(())
+        })
     }
 
     /// Lets time pass up to the next tick on which something happens, and returns how much did.
@@ -120,12 +122,8 @@ impl Stage {
             return (ticks, Ok(()));
         }
         let events = self.sim_mut().take_events();
-        let raise = |events: &[Event], script: &mut Script| {
-            script.sim_mut().raise_all(events);
-            Ok(())
-        };
-        let result = self.guarded(|script| raise(&events, script));
-        if result.is_err() && self.guarded(|script| raise(&[], script)).is_err() {
+        let result = self.raise(&events);
+        if result.is_err() && self.raise(&[]).is_err() {
             // The rules fail too, so walkers go on without them.
             let mut sim = self.sim_mut();
             for _ in 0..PASSES {

@@ -9,9 +9,7 @@ impl Game {
         let now = self.sim().state().clone();
         let result = self.stage.restore(to);
         let Some(notices) = self.complain(result) else {
-            let mut sim = self.query();
-            sim.restore(&now);
-            sim.graph();
+            self.query().restore_settled(&now);
             return false;
         };
         self.reports.extend(notices.into_iter().map(Report::Notice));
@@ -45,8 +43,7 @@ impl Game {
     pub fn restart(&mut self) {
         self.drop_held();
         let before = self.stage.checkpoint();
-        self.query().restore(self.stage.start());
-        self.query().graph();
+        self.query().restore_settled(self.stage.start());
         self.jumps += 1;
         self.step_from(before);
         self.record(Move::Restart);

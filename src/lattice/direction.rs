@@ -57,8 +57,9 @@ impl Dir {
         (self as usize).is_multiple_of(2)
     }
 
-    pub fn positive(self) -> Self {
-        Self::POSITIVE[self.axis()]
+    /// Where something with this for its up faces, unless it is told.
+    pub fn usual_facing(self) -> Self {
+        self.sides()[2]
     }
 
     /// The positive direction square to both, which must lie on different axes.

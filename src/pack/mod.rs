@@ -28,7 +28,7 @@ const SCENARIOS: &str = "tests/scenarios";
 pub enum Pack {
     /// The pack inside the binary.
     Builtin,
-    /// A folder with `scripts/levels/`.
+    /// A folder with `scripts/levels/` or `tests/scenarios/`.
     Folder(PathBuf),
     /// The folder of a lone level, which serves as both `scripts/` and `scenes/`.
     Lone(PathBuf),
@@ -92,7 +92,7 @@ impl Pack {
         path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
     }
 
-    /// The pack in a zip file or a folder. A folder without `scripts/levels/` is taken to hold lone files.
+    /// The pack in a zip file or a folder. A folder that is no pack is taken to hold lone files.
     pub fn at(path: &Path) -> Result<Self, Fault> {
         let root = path.canonicalize().map_err(|error| io_fault(path, &error))?;
         if root.is_file() {
@@ -174,7 +174,7 @@ impl Pack {
                 .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
                 .collect(),
         };
-        names.retain(|name| !name.starts_with(['.', '#']));
+        names.retain(|name| !is_hidden(name));
         names.sort();
         names
     }
@@ -183,8 +183,17 @@ impl Pack {
         let folder = if let Self::Lone(_) = self { String::new() } else { format!("{folder}/") };
         let names = self.list(&folder).into_iter();
         names
-            .filter(|name| name.to_ascii_lowercase().ends_with(".lua"))
+            .filter(|name| is_lua(name))
             .map(|name| PackFile { pack: self.clone(), path: format!("{folder}{name}") })
             .collect()
     }
+}
+
+/// Editors' swap and lock files are among these.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '#'])
+}
+
+fn is_lua(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".lua")
 }

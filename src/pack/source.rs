@@ -10,7 +10,7 @@ pub struct Source {
     pub name: String,
     /// Without a byte-order mark.
     pub text: String,
-    /// Where it lies on disk, unless it is built in.
+    /// Where it lies on disk, unless it is built in or zipped.
     pub disk: Option<PathBuf>,
     /// An unchanged mechanism of ours: errors point past it, at the code that called it.
     pub stock: bool,

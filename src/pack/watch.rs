@@ -57,7 +57,7 @@ impl Activity {
     fn is_listed(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let in_folder = path.parent().is_some_and(|folder| self.open_folders.contains(folder));
-        in_folder && name.ends_with(".lua") && !name.starts_with(['.', '#'])
+        in_folder && super::is_lua(&name) && !super::is_hidden(&name)
     }
 }
 

@@ -118,7 +118,7 @@ impl Scene {
         let up = spec.up.map_or(Dir::PosY, |up| up.0);
         let facing = match spec.facing {
             Some(facing) => facing.0,
-            None if shape == Shape::Cube || matches!(shape, Shape::Ornament(_)) => up.sides()[2],
+            None if shape == Shape::Cube || matches!(shape, Shape::Ornament(_)) => up.usual_facing(),
             None => return Err(format!("the shape `{word}` needs a `facing`")),
         };
         if facing.axis() == up.axis() {
@@ -143,10 +143,13 @@ impl Scene {
         let lower = word.trim().to_lowercase();
         let plain = Shape::NAMED.iter().find(|(name, _)| *name == lower).map(|(_, shape)| *shape);
         let model = || self.models.position(word).or_else(|| self.models.position(&lower));
-        plain.or_else(|| Some(Shape::Ornament(model()? as u32))).ok_or_else(|| {
-            let models = self.models.entries().map(|(name, _)| name);
-            fault::unknown("shape", word, Shape::NAMED.iter().map(|named| named.0).chain(models))
-        })
+        plain
+            .or_else(|| Some(Shape::Ornament(model()? as u32)))
+            .ok_or_else(|| fault::unknown("shape", word, self.shape_names()))
+    }
+
+    pub fn shape_names(&self) -> Vec<&str> {
+        Shape::NAMED.iter().map(|(name, _)| *name).chain(self.models.entries().map(|(name, _)| name)).collect()
     }
 
     pub fn shape_name(&self, shape: Shape) -> &str {
@@ -171,7 +174,7 @@ impl Scene {
             self.blocks[index] = block;
             return Ok(());
         }
-        limits::at_most(here.len() + 1, limits::NESTING, "blocks in one cell")?;
+        limits::at_most(here.len() + 1, limits::BLOCKS_IN_A_CELL, "blocks in one cell")?;
         here.push(self.blocks.len() as u32);
         self.parts[block.part as usize].blocks.push(self.blocks.len() as u32);
         self.blocks.push(block);

@@ -168,6 +168,10 @@ impl Scene {
         self.parts[part].pivot.or_else(|| self.bounds(part).map(middle)).unwrap_or_default()
     }
 
+    pub fn pivot_point(&self, part: PartId) -> Vec3 {
+        self.pivot(part).as_vec3() / 2.0
+    }
+
     pub fn mark_of(&self, node: NodeId) -> Option<&str> {
         self.marked.get(&node).map(|mark| self.marks.name(*mark))
     }
@@ -200,11 +204,5 @@ impl Scene {
         let (at, part) = (self.blocks[node.block()].cell, self.part_of(node));
         let must_say = part != GROUND || self.blocks_at(at).any(|b| self.blocks[b].part != 0);
         Spot::Face { at, face: node.face(), part: must_say.then(|| self.parts.name(part).to_owned()) }
-    }
-
-    /// The node here that has the same part, cell and face as one of another scene.
-    pub fn twin(&self, other: &Self, node: NodeId) -> Option<NodeId> {
-        let part = Some(other.parts.name(other.part_of(node)).to_owned());
-        self.node(&Spot::Face { at: other.blocks[node.block()].cell, face: node.face(), part }).ok()
     }
 }

@@ -12,12 +12,6 @@ use crate::limits;
 use crate::scene::{NodeId, Scene, Spot};
 use crate::sim::{Handle, Kind};
 
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self::new(message)
-    }
-}
-
 pub type Read<T> = Result<T, Fault>;
 
 /// A value, and what messages call it.

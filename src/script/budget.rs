@@ -32,6 +32,7 @@ pub(super) struct Budget {
 
 pub(super) const TOO_LONG: &str = "this ran too long: is it an endless loop, or an operation on a huge range?";
 pub(super) const TOO_BIG: &str = "out of memory: a level's Lua may use 384 MiB";
+const _: () = assert!(crate::limits::LUA_BYTES == 384 << 20);
 
 impl Budget {
     /// The budget must outlive the Lua state.

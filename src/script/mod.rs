@@ -13,8 +13,10 @@ mod memory;
 mod packer;
 mod patterns;
 mod raw;
+mod rules;
 mod sandbox;
 mod snapshot;
+mod tick;
 mod tweak;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -24,7 +26,7 @@ use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
 
-pub use api::{SOUNDS, choice_value, find_choice, name_of, node_handle};
+pub use api::{choice_value, find_choice, name_of};
 pub use chunks::Place;
 pub use dispatch::topic_words;
 pub use host::{Cue, Observed};

@@ -11,6 +11,8 @@ use crate::maps::FxHashMap;
 use crate::sim::packed::{self, Token};
 
 const TOO_BIG: &str = "is past the limit of 4 MiB for a level's state";
+const TOO_DEEP: &str = "is nested too deep: the limit is 64 tables";
+const _: () = assert!(limits::STATE_BYTES == 4 << 20 && limits::NESTING == 64);
 
 /// The references in it hold from one `begin` until a script runs.
 pub(super) struct Packer {
@@ -116,7 +118,7 @@ impl Packer {
             }
         }
         if self.open.len() >= limits::NESTING {
-            return Err("is nested too deep: the limit is 64 tables");
+            return Err(TOO_DEEP);
         }
         match table.metatable.get() {
             none if none.is_null() && self.keeping => table.metatable.set(self.metatable),

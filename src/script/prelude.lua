@@ -47,16 +47,17 @@ function lib.pairs(t)
   end, t, nil
 end
 
--- The last walk that `next` served, so that a whole walk sorts once.
-local walked, walked_keys, walked_index
+-- The last walk that `next` served, so that a whole walk sorts once. It holds for one handler or rule.
+local walked, walked_keys, walked_index, walked_in
 
 function lib.next(t, key)
   expect_table(t, "next")
-  if key == nil or walked ~= t or walked_keys[walked_index] ~= key then
+  local call = native.calls()
+  if key == nil or walked ~= t or walked_in ~= call or walked_keys[walked_index] ~= key then
     -- The key may have been cleared since it was handed out.
     local cleared = key ~= nil and rawget(t, key) == nil
     if cleared then rawset(t, key, true) end
-    walked, walked_keys, walked_index = t, keys_of(t), 0
+    walked, walked_keys, walked_index, walked_in = t, keys_of(t), 0, call
     if cleared then rawset(t, key, nil) end
     while key ~= nil and walked_keys[walked_index] ~= key do walked_index = walked_index + 1 end
   end

@@ -68,7 +68,8 @@ pub(super) unsafe extern "C-unwind" fn sorted_keys(state: *mut ffi::lua_State) -
     unsafe {
         ffi::luaL_checktype(state, 1, ffi::LUA_TTABLE);
         let table = memory::Table::at(ffi::lua_topointer(state, 1));
-        let (room, mut written, mut others) = (table.array().len() + table.nodes().len(), 0, false);
+        let (mut room, mut written, mut others) = (0, 0, false);
+        table.each_entry(0, |_, _| room += 1);
         let memory = ffi::lua_newuserdatauv(state, (room + 1) * size_of::<Token>(), 0).cast::<Token>();
         memory::Table::at(ffi::lua_topointer(state, 1)).each_entry(0, |key, _| match key {
             Content::Scalar(key) if written < room => {

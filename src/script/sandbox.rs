@@ -1,6 +1,6 @@
 //! A Lua state for a stranger's code, whose every error is a located [`Fault`].
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -35,6 +35,7 @@ pub struct Sandbox {
     pub globals: Table,
     trace: Function,
     traced: Rc<RefCell<Option<Fault>>>,
+    calls: Rc<Cell<i64>>,
 }
 
 impl From<mlua::Error> for Fault {
@@ -76,6 +77,9 @@ impl Sandbox {
             Ok(error)
         })?;
         native.set("trace", &trace)?;
+        let calls = Rc::new(Cell::new(0));
+        let count = calls.clone();
+        native.set("calls", lua.create_function(move |_, ()| Ok(count.get()))?)?;
         let printer = services.clone();
         let print = move |_: &Lua, line: LuaString| printer.print(line.to_string_lossy()).map_err(mlua::Error::runtime);
         native.set("print", lua.create_function(print)?)?;
@@ -88,7 +92,7 @@ impl Sandbox {
             Ok(compile(lua, &known, &source, &source.text, &environment)?)
         })?;
         native.set("module", module)?;
-        Ok(Self { lua, budget, chunks, prelude, native, globals, trace, traced })
+        Ok(Self { lua, budget, chunks, prelude, native, globals, trace, traced, calls })
     }
 
     /// Makes a read-only global of a table of functions.
@@ -131,7 +135,8 @@ impl Sandbox {
     }
 
     pub fn call<R: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
-        // SAFETY: there is room for what is pushed, Lua's errors end in the protected call, and the stack is left as it was.
+        self.calls.set(self.calls.get() + 1);
+        // SAFETY: room is checked, Lua's errors end in the protected call, and the stack is left as it was.
         let outcome = self.lua.exec_raw_lua(|lua| unsafe {
             let (state, top) = (lua.state(), ffi::lua_gettop(lua.state()));
             let call = || {

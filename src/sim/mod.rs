@@ -4,6 +4,7 @@ mod declare;
 mod input;
 mod motion;
 pub mod packed;
+mod passage;
 mod stance;
 mod state;
 mod walk;
@@ -62,7 +63,7 @@ pub struct Sim {
     changed: bool,
     /// The graph may no longer match the state.
     stale: bool,
-    occupancy: walk::Occupancy,
+    occupancy: passage::Occupancy,
     /// The control that has just been let go of: its joints are where the hand left them.
     released: Option<usize>,
     /// While loading, how many actions have been run.
@@ -96,6 +97,12 @@ impl Sim {
         self.events.clear();
         self.occupancy.forget();
         (self.changed, self.released, self.action_steps) = (false, None, None);
+    }
+
+    /// Restores a state, and brings [`Self::settled_graph`] up to it.
+    pub fn restore_settled(&mut self, state: &State) {
+        self.restore(state);
+        self.refresh();
     }
 
     pub fn raise(&mut self, event: Event) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::{Event, Joint, JointState, Sim};
-use crate::action::{Action, Channel, Ease, Pace, Tween};
+use crate::action::{Action, Channel, Ease, Tween};
 use crate::graph::{Graph, Stance};
 use crate::lattice::Pose;
 use crate::scene::{PartId, Scene};
@@ -107,7 +107,7 @@ impl Sim {
             if !loose && position.fract() != 0.0 {
                 // Its tween was cancelled between two stops.
                 let to = glam::DVec3::X * position.round();
-                let mut settle = Tween::new(Channel::Joint(index as u32), to, Pace::Seconds(0.2), Ease::default());
+                let mut settle = Tween::new(Channel::Joint(index as u32), to, super::motion::SETTLING, Ease::default());
                 settle.begin(glam::DVec3::X * position);
                 self.push_run(Action::Tween(settle), None, false);
                 loose = true;

@@ -1,127 +1,14 @@
-//! Actors: planning a way, stepping along it, blocking one another and falling.
+//! Actors: setting out, stepping along a way, and falling.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
-use super::{ActorState, Event, Gait, Outcome, Sim, Stride, World};
+use super::{ActorState, Event, Gait, Outcome, Sim, Stride};
 use crate::action::{Action, Channel, Tween};
-use crate::graph::{Graph, Layout, Link, LinkKind, Travel};
+use crate::graph::{Link, LinkKind, Travel};
 use crate::lattice::{Dir, flatten};
-use crate::maps::FxHashMap;
 use crate::scene::{NodeId, Port};
 
-/// Who is on each node, made when first needed.
-#[derive(Default)]
-pub(super) struct Occupancy {
-    on: FxHashMap<NodeId, SmallVec<[usize; 2]>>,
-    known: bool,
-}
-
-impl Occupancy {
-    pub fn forget(&mut self) {
-        self.known = false;
-    }
-
-    fn learn(&mut self, actors: &[ActorState]) {
-        if !std::mem::replace(&mut self.known, true) {
-            self.on.clear();
-            for (index, actor) in actors.iter().enumerate() {
-                actor.occupied().for_each(|node| self.on.entry(node).or_default().push(index));
-            }
-        }
-    }
-
-    fn at(&self, node: NodeId) -> &[usize] {
-        self.on.get(&node).map_or(&[], |actors| actors)
-    }
-}
-
-/// Where one actor may set foot.
-struct Passage<'a> {
-    world: &'a World,
-    occupancy: &'a Occupancy,
-    actor: usize,
-    from: NodeId,
-    /// Whether to count on roaming actors getting out of the way.
-    hopeful: bool,
-}
-
-impl Passage<'_> {
-    fn is_open(&self, layout: &Layout, node: NodeId) -> bool {
-        let (actors, me) = (&self.world.actors, &self.world.actors[self.actor]);
-        let blocks =
-            |other: &usize| *other != self.actor && actors[*other].solid && !(self.hopeful && actors[*other].roams);
-        if me.solid && self.occupancy.at(node).iter().any(blocks) {
-            return false;
-        }
-        let Some(load) = me.carries else { return true };
-        let scene = &self.world.scene;
-        let ((here, up), (there, new_up)) = (layout.face(self.from), layout.face(node));
-        let in_the_way = |index: usize| {
-            let block = &scene.blocks[index];
-            block.shape.is_solid() && !scene.is_within(block.part as usize, load)
-        };
-        let mut cells =
-            scene.parts[load].blocks.iter().map(|b| layout.block(*b as usize)).filter(|b| b.shape.is_solid());
-        new_up == up
-            && there.is_flat(up)
-            && !layout.stance(there.part as usize).carried
-            && !cells.any(|block| layout.blocks_at(block.cell + there.cell - here.cell).any(in_the_way))
-    }
-}
-
 impl Sim {
-    pub fn actors_on(&mut self, node: NodeId) -> SmallVec<[usize; 2]> {
-        self.occupancy.learn(&self.state.actors);
-        let mut actors = SmallVec::from_slice(self.occupancy.at(node));
-        actors.sort_unstable();
-        actors
-    }
-
-    /// The actors that stand on a part or one nested in it, or are stepping on or off it.
-    pub fn riders(&self, part: usize) -> Vec<usize> {
-        let scene = &self.world.scene;
-        let rides =
-            |actor: &usize| self.state.actors[*actor].occupied().any(|node| scene.is_within(scene.part_of(node), part));
-        (0..self.state.actors.len()).filter(rides).collect()
-    }
-
-    /// Whether a node exists and has room for an actor.
-    pub fn is_open_to(&mut self, actor: usize, node: NodeId) -> bool {
-        self.with_passage(actor, false, |graph, passage| {
-            graph.layout().exists(node) && passage.is_open(graph.layout(), node)
-        })
-    }
-
-    fn with_passage<T>(&mut self, actor: usize, hopeful: bool, act: impl FnOnce(&mut Graph, &Passage) -> T) -> T {
-        self.refresh();
-        self.occupancy.learn(&self.state.actors);
-        let from = self.state.actors[actor].node;
-        let passage = Passage { world: &self.world, occupancy: &self.occupancy, actor, from, hopeful };
-        act(self.graph.as_mut().expect("refreshing makes the graph"), &passage)
-    }
-
-    /// Where an actor will be when its step ends.
-    pub fn footing(&self, actor: usize) -> NodeId {
-        let now = &self.state.actors[actor];
-        now.stride.map_or(now.node, |stride| stride.to)
-    }
-
-    /// An actor's way round the others, or else through those that roam.
-    pub fn way(&mut self, actor: usize, to: NodeId) -> Option<Vec<NodeId>> {
-        let from = self.footing(actor);
-        let tries = if self.world.actors.iter().any(|other| other.roams) { &[false, true][..] } else { &[false] };
-        tries.iter().find_map(|hopeful| {
-            self.with_passage(actor, *hopeful, |graph, passage| graph.path(from, to, |l, n| passage.is_open(l, n)))
-        })
-    }
-
-    /// The nodes that an actor could walk to, nearest first.
-    pub fn reach(&mut self, actor: usize, hopeful: bool) -> Vec<NodeId> {
-        let from = self.footing(actor);
-        self.with_passage(actor, hopeful, |graph, passage| graph.reachable(from, |l, n| passage.is_open(l, n)))
-    }
-
     /// Sends an actor to a node, and returns whether there is a way, or may be once parts rest.
     pub fn walk(&mut self, actor: usize, to: NodeId) -> bool {
         let way = self.way(actor, to);
@@ -167,7 +54,7 @@ impl Sim {
         let node = self.state.actors[actor].node;
         let part = self.world.scene.part_of(node);
         let local = self.graph().layout().stance(part).pose.local_dir(dir);
-        self.state.actors[actor].facing = if local.axis() == node.face().axis() { local.sides()[2] } else { local };
+        self.state.actors[actor].facing = if local.axis() == node.face().axis() { local.usual_facing() } else { local };
     }
 
     fn put(&mut self, actor: usize, to: NodeId) {
@@ -249,17 +136,6 @@ impl Sim {
         }
     }
 
-    /// A node itself or, if a solid actor is there, the nearest free one.
-    pub fn free_near(&mut self, actor: usize, node: NodeId) -> NodeId {
-        self.with_passage(actor, false, |graph, passage| {
-            if passage.is_open(graph.layout(), node) {
-                return node;
-            }
-            let around = graph.reachable(node, |_, _| true);
-            around.into_iter().find(|other| passage.is_open(graph.layout(), *other)).unwrap_or(node)
-        })
-    }
-
     pub(super) fn launch_actors(&mut self) {
         for actor in 0..self.state.actors.len() {
             let now = &self.state.actors[actor];
@@ -319,7 +195,7 @@ impl Sim {
         let now = &mut self.state.actors[actor];
         now.stride = Some(Stride { to: link.to, elapsed: 0, ticks, gait });
         now.route.iter_mut().for_each(|(_, behind)| *behind += 1);
-        self.occupancy.on.entry(link.to).or_default().push(actor);
+        self.occupancy.add(link.to, actor);
         self.changed = true;
         self.stale |= self.world.actors[actor].carries.is_some();
     }

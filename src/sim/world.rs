@@ -64,6 +64,22 @@ impl Control {
     pub fn joints(&self) -> &[(usize, f64)] {
         if let Grip::Joints(joints) = &self.grip { joints } else { &[] }
     }
+
+    /// Whether there is something in the level to point at.
+    pub fn has_handle(&self) -> bool {
+        !self.figures.is_empty() || !self.parts.is_empty()
+    }
+
+    pub fn position(&self, choice: &Choice) -> Option<usize> {
+        self.values.iter().position(|value| value == choice)
+    }
+
+    /// The values that are numbers, each with its position.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let number =
+            |(index, value): (usize, &Choice)| if let Choice::Number(n) = value { Some((index, *n)) } else { None };
+        self.values.iter().enumerate().filter_map(number)
+    }
 }
 
 #[derive(Clone, Debug)]

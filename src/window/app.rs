@@ -1,7 +1,6 @@
 //! What is on screen: the menu or a level, and the page over it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Instant;
 
 use fyrox::event::KeyEvent;
@@ -14,24 +13,14 @@ use super::audio::{Audio, Order};
 use super::command::{Command, Page};
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::menu::{self, Menu};
-use super::play::{Pointing, Session, Start, complain_aloud};
+use super::play::{Session, Start, complain_aloud};
+use super::pointing::Pointing;
+use super::services::{Services, Wake};
 use super::settings::{Settings, data_folder};
 use super::ui::Ui;
 use crate::fault::Fault;
 use crate::game::Progress;
 use crate::pack::{Files, Pack, PackFile};
-
-/// Wakes the event loop, from any thread.
-pub type Wake = Arc<dyn Fn() + Send + Sync>;
-
-/// What a level's session may use.
-pub struct Services {
-    pub audio: Audio,
-    pub settings: Settings,
-    pub wake: Wake,
-    /// Lines for `--verbose`, which wait for the frame that shows what they say.
-    pub announcements: Vec<String>,
-}
 
 /// Which set of buttons is on screen.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,6 +40,13 @@ impl Context {
 enum Screen {
     Menu(Menu),
     Level(usize, Box<Session>),
+}
+
+impl Screen {
+    fn menu(pack: &Pack, levels: &[PackFile], services: &mut Services) -> Self {
+        services.announcements.push("menu".into());
+        Self::Menu(Menu::new(levels, progress(pack).ok().as_ref()))
+    }
 }
 
 pub struct App {
@@ -89,10 +85,7 @@ impl App {
                 let start = Start { progress, resumes: !fresh && record.is_none(), show, has_intro: frames.is_none() };
                 Screen::Level(index, Box::new(Session::open(levels[index].clone(), start, &mut services)))
             }
-            None => {
-                services.announcements.push("menu".into());
-                Screen::Menu(Menu::new(&levels, progress(&pack).ok().as_ref()))
-            }
+            None => Screen::menu(&pack, &levels, &mut services),
         };
         Ok(Self {
             pack,
@@ -192,10 +185,7 @@ impl App {
                 let start = Start { progress: Some(progress(&self.pack)), resumes: true, show: None, has_intro: true };
                 Screen::Level(index, Box::new(Session::open(self.levels[index].clone(), start, &mut self.services)))
             }
-            None => {
-                self.services.announcements.push("menu".into());
-                Screen::Menu(Menu::new(&self.levels, progress(&self.pack).ok().as_ref()))
-            }
+            None => Screen::menu(&self.pack, &self.levels, &mut self.services),
         };
     }
 

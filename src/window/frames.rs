@@ -38,6 +38,10 @@ impl Default for Pacer {
 }
 
 impl Pacer {
+    pub fn restart(&mut self) {
+        *self = Self { interval: self.interval, ..Self::default() };
+    }
+
     /// When the next frame is needed, if one is.
     pub fn due(&self) -> Option<Instant> {
         if self.dirty || self.moving { Some(self.next) } else { self.is_rough.then(|| self.last + SETTLING) }

@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 
 use super::app::{App, Context};
 use super::command::Command;
-use super::play::Pointing;
+use super::pointing::Pointing;
 use super::ui::Hot;
 use crate::lattice::Dir;
 

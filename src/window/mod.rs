@@ -10,6 +10,8 @@ mod input;
 mod menu;
 mod platform;
 mod play;
+mod pointing;
+mod services;
 mod settings;
 mod shell;
 mod stills;

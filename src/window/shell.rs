@@ -72,7 +72,7 @@ impl Shell {
         if std::mem::replace(&mut self.is_hidden, hidden) != hidden {
             self.app.services.audio.order(Order::Hush(hidden));
             self.app.save();
-            self.pacer = Pacer::default();
+            self.pacer.restart();
         }
     }
 

@@ -68,3 +68,11 @@ fn a_change_of_nothing_but_a_string_is_kept() {
     game.make(&[Move::Undo]);
     assert_eq!(game.ask("state.word"), "word 1299");
 }
+
+#[test]
+fn next_sees_a_key_that_an_earlier_handler_added() {
+    let mut game = Workshop::with("local state = level.state { a = 1, c = 1 }").game();
+    assert_eq!(game.ask("(next(state))"), "a");
+    game.eval("state.b = 1");
+    assert_eq!(game.ask("(next(state, 'a'))"), "b");
+}

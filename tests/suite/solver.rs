@@ -47,6 +47,21 @@ fn the_answer_does_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+fn an_error_beside_the_winning_move_is_found_on_any_number_of_threads() {
+    let level = "local state, values = level.state { count = 0 }, {}
+        for value = 1, 24 do values[value] = value end
+        level.control { name = 'go', values = values }:on('use', function(value)
+          if state.count < 3100 then state.count = state.count + 1
+          elseif value == 1 then level.win()
+          elseif value == 24 then error 'late' end
+        end)";
+    for threads in [1, 2] {
+        let solution = solve_with(level, Effort { threads, ..Effort::default() });
+        assert_eq!((solution.verdict.uses(), solution.mishaps.len()), (Some(3101), 1));
+    }
+}
+
+#[test]
 fn priests_and_devils_takes_eleven_crossings() {
     let level = Pack::Builtin.level("priests_and_devils").unwrap();
     let Verdict::Solved(moves) = Solver::new(&Blueprint::new(&level), Effort::default()).unwrap().solve().verdict

@@ -126,7 +126,7 @@ fn path(call: &mut Call) -> Read<Action> {
     let (pace, ease) = pace(&call.arg("options").options(&["time", "speed", "ease"])?)?;
     let sim = call.sim();
     let channel = channel(sim.world(), target, &Arg::new(call.lua.pack("position")?, "property"))?;
-    let mut via = points.list(limits::NESTING, |point| read_value(&sim.world().scene, channel, point))?;
+    let mut via = points.list(limits::MOVE_POINTS, |point| read_value(&sim.world().scene, channel, point))?;
     let to = via.pop().ok_or_else(|| Fault::new("`points` is empty"))?;
     Ok(Action::Tween(Tween { via: Some(via.into()), ..Tween::new(channel, to, pace, ease) }))
 }

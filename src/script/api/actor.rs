@@ -78,7 +78,7 @@ fn declare(call: &Call, name: &str, options: &Options, usual_model: &str) -> Rea
         carries,
         step_ticks: action::ticks(1.0 / speed),
     };
-    let facing = options.get("facing").maybe(Arg::dir)?.unwrap_or(start.face().sides()[2]);
+    let facing = options.get("facing").maybe(Arg::dir)?.unwrap_or(start.face().usual_facing());
     if facing.axis() == start.face().axis() {
         return Err(Fault::new(format!("`facing` ({facing}) must be square to the node's up ({})", start.face())));
     }

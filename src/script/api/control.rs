@@ -123,7 +123,7 @@ fn declare(call: &mut Call) -> Read<Handle> {
         Grip::Joints(_) => find_choice(world, &control, start),
         _ => Err(Fault::new("only a control that drags a joint has a `start`")),
     })?;
-    let start = start.or_else(|| control.values.iter().position(|value| *value == Choice::Number(0.0))).unwrap_or(0);
+    let start = start.or_else(|| control.position(&Choice::Number(0.0))).unwrap_or(0);
     let index = sim.add_control(&name, control, start)?;
     Ok(call.declared(Kind::Control, index))
 }

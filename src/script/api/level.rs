@@ -20,7 +20,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("level.goal", Loading, |call| {
         let node = call.node("node")?;
         call.sim().declare().goals.push(node);
-        Ok(limits::at_most(call.sim().world().goals.len(), limits::CONTROL_VALUES, "goals")?)
+        Ok(limits::at_most(call.sim().world().goals.len(), limits::GOALS, "goals")?)
     })?;
     api.add("level.state", Loading, state)?;
     api.add("level.tweak", Loading, tweak)?;
@@ -144,7 +144,7 @@ fn tweak(call: &mut Call) -> Read<Value> {
         TweakValue::Number(number) => Value::Number(number),
     };
     let tweaks = &mut call.host().registry.borrow_mut().tweaks;
-    limits::at_most(tweaks.len() + 1, limits::CONTROL_VALUES, "tweaks")?;
+    limits::at_most(tweaks.len() + 1, limits::TWEAKS, "tweaks")?;
     if tweaks.iter().any(|other| other.name == tweak.name) {
         return Err(Fault::new(format!("the tweak `{}` is declared twice", tweak.name)));
     }

@@ -17,7 +17,6 @@ use mlua::{IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
 
 pub use control::{choice_value, find_choice};
 pub(super) use look::read_value;
-pub use output::SOUNDS;
 
 use super::args::{Arg, Args, Read};
 use super::budget::Budget;

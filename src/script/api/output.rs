@@ -8,7 +8,7 @@ use crate::script::host::Cue;
 use crate::script::host::Phase::{Handler, Loading};
 
 /// The sounds that every pack has. A pack's file of the same name takes the place of one.
-pub const SOUNDS: [&str; 11] =
+const SOUNDS: [&str; 11] =
     ["ambience", "bird", "chime", "door", "lose", "note", "plate", "refuse", "step", "tap", "win"];
 
 pub(super) fn register(api: &mut Api) -> Read<()> {

@@ -105,8 +105,7 @@ fn illusions_from(graph: &Graph, node: NodeId) -> impl Iterator<Item = NodeId> +
 fn carried_illusions(stage: &Stage, rides: &[State]) -> BTreeMap<(NodeId, NodeId), (String, NodeId)> {
     let (mut sim, mut found) = (stage.sim_mut(), BTreeMap::new());
     for state in rides {
-        sim.restore(state);
-        sim.graph();
+        sim.restore_settled(state);
         let (world, graph) = (sim.world(), sim.settled_graph());
         for ((name, actor), now) in world.actors.entries().zip(&state.actors) {
             let blocks = actor.carries.iter().flat_map(|part| &world.scene.parts[*part].blocks);

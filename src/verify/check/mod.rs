@@ -1,9 +1,6 @@
 //! What is wrong with a level, and what its author may like to know.
 
 mod geometry;
-mod reach;
-
-pub(super) use reach::can_win;
 
 use super::solver::{Effort, Grain, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
@@ -144,7 +141,7 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
             format!("a dead end: in {}, the level is not lost and can no longer be won", counted(*count, "state"));
         findings.push(Finding { moves: moves.clone(), ..warn("dead_end", message, None) });
     }
-    for control in reach::unneeded(&survey.map, survey.states, world.controls.len()) {
+    for control in survey.map.unneeded(survey.states, world.controls.len()) {
         let message = format!("the level can be won without the control `{}`", world.controls.name(control));
         findings.push(warn("unneeded_control", message, Some(Handle::new(Kind::Control, control))));
     }

@@ -1,7 +1,8 @@
 //! From the solver's single steps to moves that a person would say, proved in a fresh game.
 
-use super::explorer::{Explorer, Step};
+use super::explorer::Explorer;
 use super::key::Key;
+use super::step::Step;
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::game::{Game, Move, Report};

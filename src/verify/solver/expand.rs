@@ -4,13 +4,14 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
-use super::explorer::{Explorer, Findings, Step};
+use super::explorer::{Explorer, Findings};
 use super::key::Key;
 use super::map::Pose;
+use super::step::Step;
 use crate::fault::Fault;
 use crate::game::Blueprint;
 use crate::maps::FxHashMap;
-use crate::sim::Outcome;
+use crate::sim::{Outcome, State};
 
 /// The most states that a thread takes at once, and the fewest moves that are worth handing to one.
 const STATES_IN_A_SHARE: usize = 16;
@@ -72,7 +73,8 @@ pub(super) struct Batch<'a> {
 pub(super) fn successor(explorer: &mut Explorer, seen: &Seen, from: u32, step: Step) -> Successor {
     let (key, spare) = (explorer.key(), explorer.spare());
     let news = seen.find(&key, spare).is_none().then(|| {
-        let (state, sim) = (explorer.pack(), explorer.stage.sim());
+        let sim = explorer.stage.sim();
+        let state = explorer.shelf.pack(sim.state());
         let ending = Some(&sim.state().outcome).filter(|end| **end != Outcome::Playing).map(|end| *end == Outcome::Won);
         let pose = explorer.is_mapping.then(|| Pose::of(&sim)).flatten();
         News { state, ending, has_free_steps: explorer.has_free_steps(), pose }
@@ -85,12 +87,14 @@ impl Batch<'_> {
     /// there are, together they give the same successors in the same order.
     pub fn expand(&self, explorer: &mut Explorer, share: usize, shares: usize) -> Expansion {
         let (mut expansion, span) = (Expansion::default(), [share, share + 1].map(|end| end * self.entries.len()));
+        let mut state = State::default();
         for index in span[0] / shares..span[1].div_ceil(shares) {
             let entry = &self.entries[index];
             if !self.uses && !entry.has_free_steps {
                 continue;
             }
-            let (state, mut has_moved) = (explorer.unpack(&entry.state), false);
+            let mut has_moved = false;
+            explorer.shelf.unpack_into(&entry.state, &mut state);
             explorer.stage.sim_mut().restore(&state);
             let steps = if self.uses { explorer.uses() } else { explorer.free_steps() };
             let [from, to] = span.map(|end| end.saturating_sub(index * shares).min(shares) * steps.len() / shares);

@@ -3,14 +3,17 @@
 use std::time::Instant;
 
 use super::key::{self, Key, KeyMaker};
-use crate::action::Channel;
+use super::options::{glides, next_happening};
+use super::shelf::Shelf;
+use super::step::Step;
+use crate::action::{Channel, TICKS_PER_SECOND};
 use crate::fault::Fault;
 use crate::game::Stage;
 use crate::limits;
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
 use crate::script::Observed;
-use crate::sim::{Choice, Event, Grip, Handle, Input, Kind, Look, Outcome, Sim, State};
+use crate::sim::{Event, Grip, Handle, Input, Kind, Outcome, Sim};
 
 /// How finely the moments at which the player acts are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,45 +24,6 @@ pub enum Grain {
     Brisk,
     /// Any move on any tick.
     Exact,
-}
-
-/// An input, or else a wait, in 32 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step(u32);
-
-impl Step {
-    pub const WAIT: Self = Self(0);
-
-    pub fn new(input: Input) -> Self {
-        let (kind, detail) = match input {
-            Input::Walk(node) => (1, node.0 as usize),
-            Input::Use { control, value } => (2, control << 10 | value),
-            Input::Grab(control) => (3, control),
-            Input::Drag(value) => (4, value),
-            Input::Release(value) => (5, value),
-        };
-        Self((detail as u32) << 3 | kind)
-    }
-
-    pub fn input(self) -> Option<Input> {
-        let detail = (self.0 >> 3) as usize;
-        Some(match self.0 & 7 {
-            1 => Input::Walk(NodeId(detail as u32)),
-            2 => Input::Use { control: detail >> 10, value: detail & 1023 },
-            3 => Input::Grab(detail),
-            4 => Input::Drag(detail),
-            5 => Input::Release(detail),
-            _ => return None,
-        })
-    }
-
-    /// The control that the step counts as a use of.
-    pub fn control(self) -> Option<usize> {
-        match self.input()? {
-            Input::Use { control, .. } | Input::Grab(control) => Some(control),
-            _ => None,
-        }
-    }
 }
 
 /// What exploring has shown besides states.
@@ -80,6 +44,10 @@ impl Findings {
         (self.hurried, self.timed) = (self.hurried | other.hurried, self.timed | other.timed);
         self.entered.extend(&other.entered);
     }
+
+    fn note_timed(&mut self, timed: bool) {
+        (self.hurried, self.timed) = (self.hurried | timed, self.timed | timed);
+    }
 }
 
 pub(super) struct Explorer {
@@ -91,34 +59,21 @@ pub(super) struct Explorer {
     pub is_mapping: bool,
     findings: Findings,
     keys: KeyMaker,
-    /// Room to pack in.
-    bytes: Vec<u8>,
-}
-
-/// Ticks until something that play depends on happens by itself. Deadlines do not count.
-fn next_happening(sim: &Sim, observed: &Observed) -> Option<u32> {
-    let (world, state) = (sim.world(), sim.state());
-    let runs = state.runs.iter().filter(|run| !run.paused && key::matters(run)).map(|run| run.action.horizon());
-    let glides = state.follows.iter().filter_map(|follow| follow.glide.as_ref());
-    let glides = glides.filter(|glide| matches!(glide.channel, Channel::Joint(_))).map(|glide| glide.left());
-    let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|stride| stride.ticks - stride.elapsed);
-    let counts = |timer: &usize| !world.timers[*timer].deadline || observed.clocks.contains(timer);
-    let timers = (0..state.timers.len()).filter(counts).filter_map(|timer| state.timers[timer]);
-    runs.chain(glides).chain(strides).chain(timers).min().map(|ticks| ticks.max(1))
+    pub shelf: Shelf,
 }
 
 impl Explorer {
     pub fn new(mut stage: Stage) -> Self {
         (stage.heard, stage.script.is_blind) = (Some(Vec::new()), true);
-        let (observed, findings, keys, bytes) = Default::default();
-        Self { stage, grain: Grain::Calm, observed, is_mapping: false, findings, keys, bytes }
+        let (observed, findings, keys) = Default::default();
+        let shelf = Shelf::new(stage.start());
+        Self { stage, grain: Grain::Calm, observed, is_mapping: false, findings, keys, shelf }
     }
 
     pub fn take_findings(&mut self) -> Findings {
         self.findings.observed.clone_from(&self.stage.script.observed());
         // A script that asks what is moving can reward acting at any moment.
-        let watches = self.findings.observed.motion;
-        (self.findings.hurried, self.findings.timed) = (self.findings.hurried | watches, self.findings.timed | watches);
+        self.findings.note_timed(self.findings.observed.motion);
         std::mem::take(&mut self.findings)
     }
 
@@ -131,83 +86,6 @@ impl Explorer {
     pub fn spare(&self) -> Option<u32> {
         let sim = self.stage.sim();
         sim.state().timers[key::deadline(sim.world(), sim.state(), &self.observed).filter(|_| !self.is_mapping)?]
-    }
-
-    /// The state in few bytes: of the looks, only those that have changed.
-    pub fn pack(&mut self) -> Box<[u8]> {
-        let mut state = self.stage.sim().state().clone();
-        let looks = std::mem::take(&mut state.looks).into_iter().enumerate();
-        let changed: Vec<_> = looks.filter(|(figure, look)| *look != self.stage.start().looks[*figure]).collect();
-        self.bytes.clear();
-        postcard::to_io(&(state, changed), &mut self.bytes).expect("a Vec takes any state")[..].into()
-    }
-
-    pub fn unpack(&self, bytes: &[u8]) -> State {
-        let (mut state, changed): (State, Vec<(usize, Look)>) = postcard::from_bytes(bytes).expect("`pack` made them");
-        state.looks.clone_from(&self.stage.start().looks);
-        changed.into_iter().for_each(|(figure, look)| state.looks[figure] = look);
-        state
-    }
-
-    /// Whether a move other than a use may be possible.
-    pub fn has_free_steps(&self) -> bool {
-        let sim = self.stage.sim();
-        sim.player().is_some() || sim.state().held.is_some() || next_happening(&sim, &self.observed).is_some()
-    }
-
-    /// The moves that count as a use.
-    pub fn uses(&self) -> Vec<Step> {
-        let (sim, mut steps) = (self.stage.sim(), Vec::new());
-        let can_hold = self.grain == Grain::Exact || self.grain == Grain::Brisk && self.has_a_pace_of_its_own(&sim);
-        for (index, control) in sim.world().controls.iter().enumerate().filter(|(i, _)| sim.obstacle(*i).is_none()) {
-            let kept = (!control.joints().is_empty()).then(|| sim.state().controls[index].value);
-            // An actor is led one stop at a time, which saves trying every way from everywhere.
-            let is_led = matches!(control.grip, Grip::Actor(_));
-            // To turn a part round in mid-move is to grab it and release it.
-            let is_stepped = matches!(control.grip, Grip::Actor(actor) if !self.minds_pauses(actor));
-            let is_skipped = is_stepped || can_hold && glides(&sim, control.joints());
-            let values = (0..control.values.len()).filter(|value| !is_skipped && Some(*value) != kept);
-            steps.extend(values.map(|value| Step::new(Input::Use { control: index, value })));
-            steps.extend((is_led || can_hold && kept.is_some()).then(|| Step::new(Input::Grab(index))));
-        }
-        steps
-    }
-
-    /// The moves that cost nothing.
-    pub fn free_steps(&self) -> Vec<Step> {
-        let (mut sim, mut inputs) = (self.stage.sim_mut(), Vec::new());
-        let held = sim.state().held.map(|control| sim.world().controls[control].clone());
-        let walker = sim.player().filter(|player| !player.is_walking() && !sim.is_blocked()).map(|player| player.node);
-        if let Some(node) = walker.filter(|_| held.is_none() || self.grain != Grain::Calm) {
-            match sim.world().player.filter(|player| self.minds_pauses(*player)) {
-                Some(player) => inputs.extend(sim.reach(player, true).into_iter().skip(1).map(Input::Walk)),
-                None => inputs.extend(sim.graph().links(node).iter().map(|link| Input::Walk(link.to))),
-            }
-        }
-        match held {
-            Some(control) if let Grip::Actor(actor) = control.grip => {
-                let value = |node| control.values.iter().position(|value| *value == Choice::Node(node));
-                let here = sim.footing(actor);
-                let next_stops = next_stops(&mut sim, actor, |node| value(node).is_some());
-                inputs.extend(value(here).map(Input::Release));
-                inputs.extend(next_stops.into_iter().filter_map(value).map(Input::Drag));
-            }
-            Some(control) => inputs.extend((0..control.values.len()).map(Input::Release)),
-            None => {}
-        }
-        let wait = next_happening(&sim, &self.observed).map(|_| Step::WAIT);
-        inputs.into_iter().map(Step::new).chain(wait).collect()
-    }
-
-    /// Whether a patrol, a timer or an action is under way while the player is free.
-    fn has_a_pace_of_its_own(&self, sim: &Sim) -> bool {
-        let (world, state) = (sim.world(), sim.state());
-        let is_led = |actor| world.player == Some(actor) || world.controls.iter().any(|c| c.grip == Grip::Actor(actor));
-        let runs = |timer: usize| !world.timers[timer].deadline || self.observed.clocks.contains(&timer);
-        !sim.is_blocked()
-            && (state.runs.iter().any(|run| !run.paused && key::matters(run))
-                || state.timers.iter().enumerate().any(|(timer, left)| left.is_some() && runs(timer))
-                || state.actors.iter().enumerate().any(|(index, actor)| actor.stride.is_some() && !is_led(index)))
     }
 
     /// Makes a move, and returns the ticks that it took, unless it is refused.
@@ -272,15 +150,10 @@ impl Explorer {
         let (mut ticks, mut began) = (0, None);
         while self.stage.sim().state().outcome != Outcome::Playing && !self.stage.sim().is_at_rest() {
             self.stage.check_patience(ticks, *began.get_or_insert_with(Instant::now))?;
-            ticks += self.leap(limits::REST_SECONDS)?;
+            ticks += self.leap(limits::REST_SECONDS * TICKS_PER_SECOND)?;
         }
         self.stage.heard.iter_mut().for_each(Vec::clear);
         Ok(())
-    }
-
-    /// Whether a script can tell an actor's one long walk from many short ones.
-    fn minds_pauses(&self, actor: usize) -> bool {
-        [Event::Arrive(actor), Event::Stop(actor)].iter().any(|event| self.stage.script.listens(event))
     }
 
     /// Brings the state to a moment at which this grain acts.
@@ -303,7 +176,7 @@ impl Explorer {
                 Event::Enter { node, .. } if sim.world().scene.mark_of(node).is_some() => {
                     self.findings.entered.insert(node);
                 }
-                Event::Done(_) => (self.findings.hurried, self.findings.timed) = (true, true),
+                Event::Done(_) => self.findings.note_timed(true),
                 _ => {}
             }
         }
@@ -315,8 +188,8 @@ impl Explorer {
         let sim = self.stage.sim();
         if sim.state().outcome == Outcome::Playing {
             let timed = self.has_a_pace_of_its_own(&sim);
-            self.findings.timed |= timed;
-            self.findings.hurried |= timed || sim.has_joint_glides() && !sim.is_blocked();
+            self.findings.note_timed(timed);
+            self.findings.hurried |= sim.has_joint_glides() && !sim.is_blocked();
         }
     }
 
@@ -333,8 +206,7 @@ impl Explorer {
             if !self.stage.sim().is_at_rest() && self.stage.sim().player().is_none_or(|player| !player.is_walking()) {
                 let sim = self.stage.sim();
                 let timed = self.has_a_pace_of_its_own(&sim);
-                (self.findings.hurried, self.findings.timed) =
-                    (self.findings.hurried | timed, self.findings.timed | timed);
+                self.findings.note_timed(timed);
             }
         }
     }
@@ -364,23 +236,4 @@ fn is_under_way(sim: &Sim, input: Input, control: Option<usize>) -> bool {
         (_, Some(Grip::Actor(actor))) => strides(*actor),
         (_, Some(Grip::Joints(joints))) => glides(sim, joints),
     }
-}
-
-fn glides(sim: &Sim, joints: &[(usize, f64)]) -> bool {
-    let follower = |(joint, _): &(usize, f64)| sim.world().follower_of.get(&Channel::Joint(*joint as u32));
-    joints.iter().filter_map(follower).any(|follower| sim.state().follows[*follower].glide.is_some())
-}
-
-/// The stops that an actor can reach without passing another.
-fn next_stops(sim: &mut Sim, actor: usize, is_stop: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
-    let (mut open, mut stops) = (vec![sim.footing(actor)], Vec::new());
-    let mut seen: FxHashSet<NodeId> = open.iter().copied().collect();
-    while let Some(node) = open.pop() {
-        for link in sim.graph().links(node) {
-            if seen.insert(link.to) && sim.is_open_to(actor, link.to) {
-                if is_stop(link.to) { stops.push(link.to) } else { open.push(link.to) }
-            }
-        }
-    }
-    stops
 }

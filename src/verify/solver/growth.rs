@@ -22,7 +22,7 @@ pub(super) fn most_varied(explorer: &Explorer, samples: &[Box<[u8]>]) -> Option<
     let mut values: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut note = |name: String, value: String| values.entry(name).or_default().extend([value]);
     for sample in samples {
-        let state = explorer.unpack(sample);
+        let state = explorer.shelf.unpack(sample);
         explorer.stage.sim_mut().restore(&state);
         for (name, data) in explorer.stage.states() {
             let owner = if name.is_empty() { "state".to_owned() } else { format!("state \"{name}\"") };

@@ -35,10 +35,16 @@ pub(super) fn matters(run: &Run) -> bool {
     run.blocking || run.action.affects_play()
 }
 
+/// Whether a timer only ever ends the game, so that more time on it is always better.
+pub(super) fn is_unread_deadline(world: &World, observed: &Observed, timer: usize) -> bool {
+    world.timers[timer].deadline && !observed.clocks.contains(&timer)
+}
+
 /// The running deadline whose time left is compared, and is no part of the key.
 pub(super) fn deadline(world: &World, state: &State, observed: &Observed) -> Option<usize> {
-    let is_free = |timer: &usize| world.timers[*timer].deadline && !observed.clocks.contains(timer);
-    (0..state.timers.len()).filter(is_free).find(|timer| state.timers[*timer].is_some())
+    (0..state.timers.len())
+        .filter(|timer| is_unread_deadline(world, observed, *timer))
+        .find(|timer| state.timers[*timer].is_some())
 }
 
 impl KeyMaker {

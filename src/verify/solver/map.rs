@@ -1,6 +1,6 @@
 //! What a search notes when it is to go through every state, and not stop at a win.
 
-use super::explorer::Explorer;
+use super::shelf::Shelf;
 use crate::maps::FxHashSet;
 use crate::sim::{Sim, State};
 
@@ -52,8 +52,8 @@ impl Map {
         }
     }
 
-    pub(super) fn unpack_poses(&mut self, explorer: &Explorer) {
-        let unpack = |states: Vec<Box<[u8]>>| states.iter().map(|state| explorer.unpack(state)).collect();
+    pub(super) fn unpack_poses(&mut self, shelf: &Shelf) {
+        let unpack = |states: Vec<Box<[u8]>>| states.iter().map(|state| shelf.unpack(state)).collect();
         [self.poses, self.rides] = std::mem::take(&mut self.packed).map(unpack);
     }
 }

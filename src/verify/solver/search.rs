@@ -2,8 +2,9 @@
 
 use super::Effort;
 use super::expand::{self, Batch, Entry, Expansion, News, Seen, Successor};
-use super::explorer::{Explorer, Findings, Step};
+use super::explorer::{Explorer, Findings};
 use super::map::{Edge, Map};
+use super::step::Step;
 use crate::fault::Fault;
 use crate::game::Blueprint;
 use crate::script::Observed;
@@ -111,7 +112,8 @@ impl<'a> Search<'a> {
     pub(super) fn run(&mut self, blueprint: &Blueprint, explorer: &mut Explorer, most_uses: usize) -> End {
         self.frontier.uses_left = most_uses;
         let successors = vec![expand::successor(explorer, &self.seen, 0, Step::WAIT)];
-        let mut end = self.merge(Expansion { successors, faults: Vec::new(), findings: explorer.take_findings() });
+        let mut end =
+            self.merge(vec![Expansion { successors, faults: Vec::new(), findings: explorer.take_findings() }]);
         let mut is_alone = self.effort.threads < 2;
         while end.is_none() {
             if is_alone || self.states() <= PARALLEL_AFTER {
@@ -124,7 +126,7 @@ impl<'a> Search<'a> {
                 is_alone = true;
             }
         }
-        self.map.iter_mut().for_each(|map| map.unpack_poses(explorer));
+        self.map.iter_mut().for_each(|map| map.unpack_poses(&explorer.shelf));
         end.unwrap_or(End::GaveUp)
     }
 
@@ -138,19 +140,22 @@ impl<'a> Search<'a> {
         let entries = wave[*done..].chunks((BATCH / (1 + moves / 16)).max(1)).next().unwrap_or_default();
         *done += entries.len();
         let expansions = expand(&Batch { seen: &self.seen, entries, uses: *is_using, moves });
-        let end = expansions.into_iter().find_map(|expansion| self.merge(expansion));
+        let end = self.merge(expansions);
         let is_spent = self.states() >= self.effort.states || self.frontier.bytes > FRONTIER_BYTES;
         end.or((is_spent || self.is_outdated() || !(self.effort.go_on)(self.states())).then_some(End::GaveUp))
     }
 
-    fn merge(&mut self, expansion: Expansion) -> Option<End> {
-        self.findings.add(&expansion.findings);
-        for fault in expansion.faults {
-            if self.faults.len() < FAULTS && self.faults.iter().all(|known| known.2 != fault.2) {
-                self.faults.push(fault);
+    fn merge(&mut self, mut expansions: Vec<Expansion>) -> Option<End> {
+        // What was met beside a win counts too, however the batch was shared out.
+        for expansion in &mut expansions {
+            self.findings.add(&expansion.findings);
+            for fault in expansion.faults.drain(..) {
+                if self.faults.len() < FAULTS && self.faults.iter().all(|known| known.2 != fault.2) {
+                    self.faults.push(fault);
+                }
             }
         }
-        for Successor { from, step, key, spare, news } in expansion.successors {
+        for Successor { from, step, key, spare, news } in expansions.into_iter().flat_map(|share| share.successors) {
             if news.is_none() && self.map.is_none() {
                 continue;
             }

@@ -7,8 +7,8 @@ use glam::IVec3;
 use super::{Builder, Edits, Prompt, selection};
 use crate::lattice::Dir;
 use crate::limits;
+use crate::scene::Role;
 use crate::scene::edit::Edit;
-use crate::scene::{Role, Scene, Shape};
 use crate::sim::Sim;
 use crate::window::ui::Line;
 
@@ -87,10 +87,6 @@ impl Choice {
     }
 }
 
-pub(super) fn shapes(scene: &Scene) -> Vec<&str> {
-    Shape::NAMED.iter().map(|(name, _)| *name).chain(scene.models.entries().map(|(name, _)| name)).collect()
-}
-
 /// The item so many places after one, going round.
 fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
     items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize)
@@ -103,11 +99,11 @@ impl Builder {
         match choice {
             Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
             Choice::Shape(by) => {
-                (self.shape, self.tool) = (cycle(&shapes(scene), &self.shape, by).to_owned(), Tool::Add)
+                (self.shape, self.tool) = (cycle(&scene.shape_names(), &self.shape, by).to_owned(), Tool::Add)
             }
             Choice::Shapes => self.shows_shapes ^= true,
             Choice::PickShape(index) => {
-                self.shape = shapes(scene).get(index).copied().unwrap_or("cube").to_owned();
+                self.shape = scene.shape_names().get(index).copied().unwrap_or("cube").to_owned();
                 (self.tool, self.shows_shapes) = (Tool::Add, false);
             }
             Choice::Facing(by) => self.facing = cycle(&[Dir::NegZ, Dir::PosX, Dir::PosZ, Dir::NegX], self.facing, by),

@@ -12,7 +12,7 @@ pub use sheet::Sheet;
 
 use super::draw::view::View;
 use super::draw::viewer::Viewer;
-use super::play::Pointing;
+use super::pointing::Pointing;
 use super::ui::Line;
 use crate::game::Game;
 use crate::graph::Hit;
@@ -96,7 +96,7 @@ impl Builder {
 
     /// Takes up the scene as it is after a reload.
     pub fn renew(&mut self, game: &Game) -> Result<(), String> {
-        let source = game.script().scenes().into_iter().find(|source| source.disk.is_some());
+        let source = sheet::editable_scene(game);
         let source = source.ok_or(
             "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
         )?;

@@ -73,7 +73,7 @@ impl Builder {
     }
 
     fn shape_list(&self, ui: &mut Ui, sim: &Sim) {
-        let shapes = super::choices::shapes(&sim.world().scene);
+        let shapes = sim.world().scene.shape_names();
         let across = shapes.len().div_ceil(16).max(4);
         let size = vec2(across as f32 * 112.0, shapes.len().div_ceil(across) as f32 * (HEIGHT + 6.0)) + 18.0;
         let area = Area::new(vec2(Self::PANEL_WIDTH + 8.0, 10.0), size);
@@ -120,7 +120,7 @@ impl Builder {
         if let Some(part) = sim.world().scene.parts.position(&self.part) {
             let outer = layout.stance(part).pose.affine();
             ui.canvas.ring(
-                view.pixel(outer.transform_point3(sim.world().scene.pivot(part).as_vec3() / 2.0)),
+                view.pixel(outer.transform_point3(sim.world().scene.pivot_point(part))),
                 Vec2::splat(7.0),
                 3.0,
                 RED,

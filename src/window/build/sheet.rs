@@ -20,10 +20,14 @@ pub struct Sheet {
     future: Vec<Step>,
 }
 
+pub(super) fn editable_scene(game: &Game) -> Option<std::sync::Arc<pack::Source>> {
+    game.script().scenes().into_iter().find(|source| source.disk.is_some())
+}
+
 impl Sheet {
     /// Refuses edits after which the level would not load.
     pub fn write(&mut self, game: &Game, edits: &[Edit]) -> Result<(), Fault> {
-        let path = game.script().scenes().iter().find_map(|source| source.disk.clone()).unwrap_or_default();
+        let path = editable_scene(game).and_then(|source| source.disk.clone()).unwrap_or_default();
         let texts = pack::rewrite(&path, |text| {
             let edited = edit::apply(text, edits)?;
             let mut trial: Blueprint = game.blueprint().clone();

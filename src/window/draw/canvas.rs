@@ -145,7 +145,11 @@ impl Canvas {
         let radius = radius.min(area.size().min_element() / 2.0 - 0.01);
         let centres = area.grown(-radius).corners().into_iter().zip([2.0, 3.0, 0.0, 1.0]);
         let corner = |(centre, quarter): (Vec2, f32)| arc(centre, Vec2::splat(radius), quarter * FRAC_PI_2, FRAC_PI_2);
-        self.polygon(&centres.flat_map(corner).collect::<Vec<_>>(), color);
+        let mut points: Vec<_> = centres.flat_map(corner).collect();
+        // Where two corners meet, a tiny side would fold over and be painted twice.
+        points.push(points[0]);
+        points.dedup_by(|a, b| a.distance(*b) < 0.1);
+        self.polygon(&points[usize::from(points.len() > 1)..], color);
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, color: Color) {

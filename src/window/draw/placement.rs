@@ -54,7 +54,7 @@ fn moved(sim: &Sim, joint: &Joint, position: f64) -> Affine3A {
     } else if !joint.hinge {
         return Affine3A::from_translation(axis * position as f32);
     }
-    let pivot = Affine3A::from_translation(scene.pivot(joint.part).as_vec3() / 2.0);
+    let pivot = Affine3A::from_translation(scene.pivot_point(joint.part));
     pivot * Affine3A::from_axis_angle(axis, (position % 4.0) as f32 * PI / 2.0) * pivot.inverse()
 }
 
@@ -125,7 +125,7 @@ impl Placement {
         let block = &sim.world().scene.blocks[node.block()];
         let (part, (feet, up)) = (self.parts[block.part as PartId], block.footing(node.face()));
         let on_treads = if block.shape == Shape::Stairs && !block.is_flat(node.face()) { 0.1 } else { 0.0 };
-        let place = part.place * standing(feet + up * on_treads, up, node.face().sides()[2].vector().as_vec3());
+        let place = part.place * standing(feet + up * on_treads, up, node.face().usual_facing().vector().as_vec3());
         Placed { place, layer: block.layer.unwrap_or(part.layer), ..part }
     }
 
@@ -139,7 +139,7 @@ impl Placement {
         match handle.kind {
             Kind::Node => self.feet(sim, NodeId(handle.index)),
             Kind::Actor => self.actors[index].place.translation.into(),
-            Kind::Part => self.parts[index].place.transform_point3(sim.world().scene.pivot(index).as_vec3() / 2.0),
+            Kind::Part => self.parts[index].place.transform_point3(sim.world().scene.pivot_point(index)),
             _ => self.figures[index].place.translation.into(),
         }
     }

@@ -6,7 +6,7 @@ use super::canvas::Area;
 use super::placement::Placement;
 use crate::lattice::{Cell, Pose, flatten, unflatten};
 use crate::scene::{Block, GROUND, Shape};
-use crate::sim::{Choice, Sim, World};
+use crate::sim::{Sim, World};
 
 /// How large a cell may get, as a share of the window's height.
 const LARGEST_CELL: f32 = 0.11;
@@ -74,11 +74,7 @@ fn poses(world: &World) -> Vec<Vec<Pose>> {
     let mut stops = vec![Vec::new(); world.scene.parts.len()];
     for control in world.controls.iter() {
         for (joint, ratio) in control.joints().iter().map(|(joint, ratio)| (&world.joints[*joint], ratio)) {
-            let mut all: Vec<i32> = control
-                .values
-                .iter()
-                .filter_map(|v| if let Choice::Number(n) = v { Some((n * ratio) as i32) } else { None })
-                .collect();
+            let mut all: Vec<i32> = control.numbers().map(|(_, stop)| (stop * ratio) as i32).collect();
             all.sort_unstable();
             all.drain(3.min(all.len() - 1)..all.len() - 1);
             stops[joint.part].extend(all.into_iter().map(|stop| joint.pose(&world.scene, stop)));

@@ -2,32 +2,17 @@
 
 use fyrox::event::KeyEvent;
 use fyrox::keyboard::Key;
-use glam::{Vec2, vec2};
+use glam::vec2;
 
 use super::hand::Reach;
-use super::{Session, hud, oracle, panels};
+use super::{Session, hud, oracle};
 use crate::script::TweakValue;
 use crate::sim::Grip;
-use crate::window::app::Services;
 use crate::window::build::{Builder, Choice};
 use crate::window::command::Command;
-use crate::window::draw::viewer::Roam;
+use crate::window::pointing::Pointing;
+use crate::window::services::Services;
 use crate::window::ui::{GOLD, Line};
-
-/// What the pointer does over the level.
-#[derive(Clone, Copy)]
-pub enum Pointing {
-    Move(Vec2),
-    /// With whether Shift is down.
-    Press(Vec2, bool),
-    Release(Vec2),
-    /// The pointer is over the HUD, or outside the window.
-    Away,
-    Cancel,
-    /// By so many pixels, and whether to orbit in place of panning.
-    Pan(Vec2, bool),
-    Zoom(Vec2, f32),
-}
 
 impl Session {
     pub fn point(&mut self, pointing: Pointing, services: &mut Services) {
@@ -103,7 +88,11 @@ impl Session {
             Command::ResetView => self.reset_view(),
             _ if self.playback.is_some() => {}
             Command::Record => self.record(None).unwrap_or_else(|fault| self.messages.fault(&fault)),
-            Command::Tweak(index, share) => self.tweak(index, |tweak| panels::tweak_value(tweak, share), services),
+            Command::Tweak(index, share) => self.tweak(
+                index,
+                |tweak| TweakValue::Number(tweak.snap(tweak.min + (tweak.max - tweak.min) * f64::from(share))),
+                services,
+            ),
             Command::Switch(index, on) => self.tweak(index, |_| TweakValue::Switch(on), services),
             Command::WriteTweak(index) => match self.live.write_tweak(index) {
                 Ok(name) => {
@@ -152,72 +141,5 @@ impl Session {
             Command::Nudge(by) => self.hand.nudge(reach, by, self.tap_value % choices),
             _ => {}
         }
-    }
-
-    fn enter_building(&mut self, services: &mut Services) {
-        self.point(Pointing::Cancel, services);
-        match self.live.game.as_ref().map(Builder::new) {
-            Some(Ok(builder)) => {
-                (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) =
-                    (Some(builder), true, None, None);
-                self.reset_view();
-            }
-            Some(Err(why)) => self.messages.notice(&why),
-            None => {}
-        }
-    }
-
-    /// Shows the whole level, clear of build mode's panel.
-    fn reset_view(&mut self) {
-        let (panel, view) =
-            (Vec2::X * if self.builder.is_some() { Builder::PANEL_WIDTH } else { 0.0 }, self.viewer.view);
-        let [whole, beside] = [view.size, view.size - panel].map(|size| self.viewer.extent.fit(size).scale);
-        self.viewer.roam = Roam { pan: -panel / 2.0 / beside, zoom: beside / whole, orbit: 0.0 };
-    }
-
-    fn leave_building(&mut self) {
-        (self.builder, self.viewer.roam) = (None, Default::default());
-        self.live.game.iter().for_each(|game| self.viewer.reset(&game.sim(), true));
-    }
-
-    fn build_command(&mut self, command: &Command, services: &mut Services) {
-        let (Some(builder), Some(game)) = (&mut self.builder, &self.live.game) else { return };
-        match *command {
-            Command::Undo | Command::Redo => match self.sheet.travel(*command == Command::Undo) {
-                Ok(()) => self.rebuilt(services),
-                Err(fault) => self.messages.notice(&fault.message),
-            },
-            Command::Choose(Choice::Orbit(by)) => self.viewer.roam.orbit += by as f32 * std::f32::consts::PI / 12.0,
-            Command::Step(way) => {
-                self.viewer.roam.pan +=
-                    [Vec2::X, Vec2::NEG_X, Vec2::ZERO, Vec2::ZERO, Vec2::NEG_Y, Vec2::Y][way as usize]
-            }
-            Command::Choose(choice) => {
-                let edits = builder.choose(choice, &game.sim());
-                self.build(edits, services);
-            }
-            _ => {}
-        }
-    }
-
-    /// Writes the builder's edits into the scene's file, or says why not.
-    fn build(&mut self, edits: Result<Vec<crate::scene::edit::Edit>, String>, services: &mut Services) {
-        let Some(game) = self.live.game.as_ref().filter(|_| !edits.as_ref().is_ok_and(Vec::is_empty)) else { return };
-        match edits.and_then(|edits| self.sheet.write(game, &edits).map_err(|fault| fault.message)) {
-            Ok(()) => {
-                services.audio.play("tap", 0.0);
-                self.rebuilt(services);
-            }
-            Err(why) => {
-                self.builder.iter_mut().for_each(Builder::refused);
-                services.audio.play("refuse", 0.0);
-                self.messages.notice(&why);
-            }
-        }
-    }
-
-    fn rebuilt(&mut self, services: &mut Services) {
-        self.live.reload();
-        self.reloaded(services);
     }
 }

@@ -49,14 +49,6 @@ pub struct Reach<'a> {
     pub audio: &'a Audio,
 }
 
-fn numbers(control: &Control) -> impl Iterator<Item = (usize, f64)> + Clone {
-    control
-        .values
-        .iter()
-        .enumerate()
-        .filter_map(|(index, value)| if let Choice::Number(n) = value { Some((index, *n)) } else { None })
-}
-
 /// The difference between two positions, the short way round if the joint wraps.
 fn gap(sim: &Sim, joint: usize, from: f64, to: f64) -> f64 {
     if sim.world().joints[joint].wraps { (to - from + 2.0).rem_euclid(4.0) - 2.0 } else { to - from }
@@ -107,8 +99,7 @@ impl Hand {
                     .into_iter()
                     .filter(|node| control.values.contains(&Choice::Node(*node)));
                 let wanted = aim::nearest(&reach.game.sim(), reach.viewer, at + drag.offset, stops);
-                let value =
-                    wanted.and_then(|(node, _)| control.values.iter().position(|value| *value == Choice::Node(node)));
+                let value = wanted.and_then(|(node, _)| control.position(&Choice::Node(node)));
                 if let Some(value) = value.filter(|value| *value as f64 != drag.position) {
                     drag.position = value as f64;
                     self.ask(reach, Input::Drag(value), None);
@@ -142,7 +133,8 @@ impl Hand {
         let control = &sim.world().controls[control];
         let distance = |joint, stop| gap(&sim, joint, drag.position, stop).abs();
         let value = match control.joints().first() {
-            Some((joint, _)) => numbers(control)
+            Some((joint, _)) => control
+                .numbers()
                 .min_by(|a, b| distance(*joint, a.1).total_cmp(&distance(*joint, b.1)))
                 .map_or(0, |stop| stop.0),
             None => (drag.position as usize).min(control.values.len() - 1),
@@ -192,7 +184,7 @@ impl Hand {
     fn turn(&mut self, reach: &mut Reach, index: usize, by: isize, goes_round: bool) {
         let sim = reach.game.sim();
         let control = &sim.world().controls[index];
-        let mut stops: Vec<_> = numbers(control).collect();
+        let mut stops: Vec<_> = control.numbers().collect();
         stops.sort_by(|a, b| a.1.total_cmp(&b.1));
         let next = stops.iter().position(|stop| stop.0 == sim.state().controls[index].value).unwrap_or(0) as isize + by;
         let goes_round = goes_round
@@ -251,8 +243,7 @@ impl Hand {
                 .map(|link| link.to)
         };
         let Some(to) = links.iter().find_map(fit).or_else(by_script) else { return };
-        let value =
-            |control: usize| sim.world().controls[control].values.iter().position(|value| *value == Choice::Node(to));
+        let value = |control: usize| sim.world().controls[control].position(&Choice::Node(to));
         let input =
             led.map_or(Some(Input::Walk(to)), |(control, _)| Some(Input::Use { control, value: value(control)? }));
         drop(sim);
@@ -306,7 +297,7 @@ impl Drag {
         let (axis, last) =
             (outer.transform_vector3(joint.axis.vector().as_vec3()), std::mem::replace(&mut self.last, at));
         let change = if joint.hinge {
-            let pivot = outer.transform_point3(sim.world().scene.pivot(joint.part).as_vec3() / 2.0);
+            let pivot = outer.transform_point3(sim.world().scene.pivot_point(joint.part));
             let [from, to] =
                 [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.grasp.point, axis) - pivot).reject_from(axis));
             // Close to the axis, the smallest slip would be a wild turn.
@@ -317,7 +308,7 @@ impl Drag {
             (at - last).dot(cell) / cell.length_squared().max(1.0)
         };
         let (low, high) =
-            numbers(control).fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
+            control.numbers().fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
         self.position += f64::from(change) / ratio;
         if !wraps {
             self.position = self.position.clamp(low - 0.06, high + 0.06);

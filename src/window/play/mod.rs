@@ -1,10 +1,13 @@
 //! One level in the window.
 
 mod aim;
+mod building;
+mod ceremony;
 mod clock;
 mod commands;
 mod foley;
 mod hand;
+mod hints;
 mod hud;
 mod keeper;
 mod messages;
@@ -18,13 +21,12 @@ use std::time::{Duration, Instant};
 use fyrox::window::CursorIcon;
 use glam::Vec2;
 
-pub use commands::Pointing;
 pub use messages::complain_aloud;
 
-use super::app::Services;
 use super::build::{Builder, Sheet};
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::draw::viewer::Viewer;
+use super::services::Services;
 use super::ui::Line;
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
@@ -227,7 +229,7 @@ impl Session {
             (self.verdict, has_news) = (Some(verdict), true);
         }
         if let Some((hint, game)) = Question::answered(&mut self.asking_hint).zip(self.live.game.as_ref()) {
-            let words = hud::hint_words(game.sim().world(), &hint);
+            let words = hints::hint_words(game.sim().world(), &hint);
             self.messages.say(&words, 8.0);
             services.announcements.push(words);
             (self.hint, has_news) = (Some(hint), true);

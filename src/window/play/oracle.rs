@@ -7,8 +7,8 @@ use crate::game::Game;
 use crate::verify::check;
 use crate::verify::hint::{self, Hint};
 use crate::verify::solver::Effort;
-use crate::window::app::Wake;
 use crate::window::platform;
+use crate::window::services::Wake;
 
 /// An answer is wanted within seconds, so the search is smaller than the command line's.
 const STATES: usize = 500_000;

@@ -11,14 +11,6 @@ use crate::window::ui::{GOLD, Line, Rows, Style, Ui, WHITE};
 const TWEAK_HEIGHT: f32 = 58.0;
 pub const CONSOLE_HEIGHT: f32 = 240.0;
 
-/// What a slider's share means. A switch is on from the middle.
-pub fn tweak_value(tweak: &Tweak, share: f32) -> TweakValue {
-    match tweak.default {
-        TweakValue::Switch(_) => TweakValue::Switch(share >= 0.5),
-        TweakValue::Number(_) => TweakValue::Number(tweak.snap(tweak.min + (tweak.max - tweak.min) * f64::from(share))),
-    }
-}
-
 /// Shows as many tweaks as fit, from `page` on.
 pub fn tweaks(ui: &mut Ui, tweaks: &[Tweak], page: isize) {
     let fitting = ((ui.size.y - 230.0) / TWEAK_HEIGHT).max(1.0) as usize;

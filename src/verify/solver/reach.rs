@@ -1,6 +1,6 @@
 //! Questions about the graph of all states.
 
-use crate::verify::solver::Map;
+use super::map::Map;
 
 /// For each state, the states next to it, each with the control that the move uses.
 struct Adjacent {
@@ -39,13 +39,17 @@ impl Adjacent {
     }
 }
 
-/// For each state, whether a win can follow.
-pub(in crate::verify) fn can_win(map: &Map, states: usize) -> Vec<bool> {
-    Adjacent::backward(map, states).flood(&map.won, None)
-}
+impl Map {
+    /// For each state, whether a win can follow.
+    pub fn can_win(&self, states: usize) -> Vec<bool> {
+        Adjacent::backward(self, states).flood(&self.won, None)
+    }
 
-/// The controls without which the level can still be won.
-pub(super) fn unneeded(map: &Map, states: usize, controls: usize) -> Vec<usize> {
-    let adjacent = Adjacent::backward(map, states);
-    (0..controls).filter(|control| !map.won.is_empty() && adjacent.flood(&map.won, Some(*control as u32))[0]).collect()
+    /// The controls without which the level can still be won.
+    pub fn unneeded(&self, states: usize, controls: usize) -> Vec<usize> {
+        let adjacent = Adjacent::backward(self, states);
+        (0..controls)
+            .filter(|control| !self.won.is_empty() && adjacent.flood(&self.won, Some(*control as u32))[0])
+            .collect()
+    }
 }

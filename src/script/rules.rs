@@ -1,0 +1,111 @@
+//! Asking a level's rules and labels, and obeying them.
+
+use mlua::Value;
+
+use super::Script;
+use super::api;
+use super::args::Arg;
+use super::host::{Phase, Subject};
+use crate::action::Channel;
+use crate::fault::Fault;
+use crate::sim::Outcome;
+
+impl Script {
+    /// Whether a rule depends on a running timer, and so must be asked on every tick.
+    pub fn watches_the_clock(&self) -> bool {
+        self.host.clock_watched.get() && self.sim().state().timers.iter().any(Option::is_some)
+    }
+
+    /// Asks every rule, and gives the simulation their answers.
+    pub fn ask_rules(&mut self) -> Result<(), Fault> {
+        let host = self.host.clone();
+        let registry = host.registry.borrow();
+        for group in registry.rules.chunk_by(|a, b| a.0 == b.0) {
+            if self.is_blind && self.look_channel(group[0].0).is_some() {
+                continue;
+            }
+            self.enter(Phase::Rule)?;
+            // Several rules on one subject must all say yes.
+            let mut holds = true;
+            for &(subject, callback) in group {
+                let Some(answer) = self.call(callback, ())? else { continue };
+                holds &= !matches!(answer, Value::Nil | Value::Boolean(false));
+                self.obey(subject, Arg::new(answer, "the rule's answer"))
+                    .map_err(|fault| self.blame(callback, fault))?;
+            }
+            match group[0].0 {
+                Subject::Allow(control) => self.sim_mut().allow(control, holds),
+                Subject::Present(part) => self.sim_mut().set_present(part, holds),
+                Subject::Edit(edit) => self.sim_mut().set_edit(edit, holds),
+                Subject::Layer(_) | Subject::Follow(_) | Subject::Lose | Subject::Win => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn look_channel(&self, subject: Subject) -> Option<Channel> {
+        let Subject::Follow(follower) = subject else { return None };
+        Some(self.sim().world().followers[follower].channel).filter(|channel| matches!(channel, Channel::Look(..)))
+    }
+
+    /// Asks the labels, and the rules that a blind script passes over, only to see whether they fail.
+    pub fn try_looks(&mut self) -> Result<(), Fault> {
+        let host = self.host.clone();
+        self.unobserved(|script| {
+            host.registry.borrow().rules.iter().try_for_each(|&(subject, callback)| {
+                let Some(channel) = script.look_channel(subject) else { return Ok(()) };
+                script.enter(Phase::Rule)?;
+                let Some(answer) = script.call(callback, ())? else { return Ok(()) };
+                api::read_value(&script.sim().world().scene, channel, &Arg::new(answer, "the rule's answer")).map(drop)
+            })
+        })?;
+        self.labels().map(drop)
+    }
+
+    /// Runs rules whose reading has no effect on play.
+    fn unobserved(&mut self, ask: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let (observed, watched) = (self.observed().clone(), self.host.clock_watched.get());
+        let result = ask(self);
+        *self.observed() = observed;
+        self.host.clock_watched.set(watched);
+        self.leave(result)
+    }
+
+    fn obey(&self, subject: Subject, answer: Arg) -> Result<(), Fault> {
+        let mut sim = self.sim_mut();
+        match subject {
+            Subject::Layer(part) => sim.set_layer(part, answer.layer()?),
+            Subject::Follow(follower) => {
+                let world = sim.world();
+                let to = api::read_value(&world.scene, world.followers[follower].channel, &answer)?;
+                sim.follow(follower, to);
+            }
+            Subject::Lose if answer.value.is_string() => sim.finish(Outcome::Lost(answer.text()?)),
+            Subject::Lose if answer.flag_or(false)? => sim.finish(Outcome::Lost(String::new())),
+            Subject::Win if answer.flag_or(false)? => sim.finish(Outcome::Won),
+            // A count or a name where a yes or no belongs is a slip: 0 would be a yes.
+            _ => drop(answer.maybe(Arg::flag)?),
+        }
+        Ok(())
+    }
+
+    /// The texts of the HUD's labels.
+    pub fn labels(&mut self) -> Result<Vec<String>, Fault> {
+        let labels = self.host.registry.borrow().labels.clone();
+        let mut texts = Vec::new();
+        let result = self.unobserved(|script| {
+            labels.iter().try_for_each(|label| {
+                script.enter(Phase::Rule)?;
+                match script.call(*label, ())?.unwrap_or_default() {
+                    Value::Nil | Value::Boolean(false) => {}
+                    number @ (Value::Integer(_) | Value::Number(_)) => texts.push(super::args::mention(&number)),
+                    text => {
+                        texts.push(Arg::new(text, "the label").text().map_err(|fault| script.blame(*label, fault))?)
+                    }
+                }
+                Ok(())
+            })
+        });
+        result.map(|()| texts).map_err(|fault| self.blame(labels[0], fault))
+    }
+}

@@ -1,0 +1,74 @@
+//! Showing a hint, in rings and in words.
+
+use glam::Vec2;
+
+use super::aim;
+use super::hud::{ON_THE_FLOOR, pointer_ring};
+use crate::game::{Move, Setting};
+use crate::lattice::Dir;
+use crate::scene::{NodeId, Spot};
+use crate::sim::{Grip, Sim, World};
+use crate::verify::hint::Hint;
+use crate::window::draw::canvas::faded;
+use crate::window::draw::viewer::Viewer;
+use crate::window::ui::{GOLD, PANEL, Ui};
+
+pub(super) fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
+    let (world, cell) = (sim.world(), viewer.view.scale.max(16.0));
+    let ring_on = |ui: &mut Ui, spot: &Spot| {
+        let at = world.scene.node(spot).map(|node| viewer.view.pixel(viewer.placement.feet(sim, node)));
+        at.into_iter().for_each(|at| pointer_ring(ui, at, ON_THE_FLOOR * cell * 0.6, GOLD));
+    };
+    if let Move::Walk(spot) | Move::Use(_, Some(Setting::Node(spot))) = next {
+        ring_on(ui, spot);
+    }
+    let (Move::Use(name, _) | Move::Grab(name)) = next else { return };
+    let Some(control) = world.controls.position(name) else { return };
+    aim::spot_of(sim, viewer, control).into_iter().for_each(|at| pointer_ring(ui, at, Vec2::splat(cell), GOLD));
+    // Dots show where the part's blocks should come to stand.
+    if let (Move::Use(_, Some(Setting::Number(stop))), Some((joint, _))) =
+        (next, world.controls[control].joints().first())
+    {
+        let (joint, scene) = (&world.joints[*joint], &world.scene);
+        let pose = sim
+            .settled_graph()
+            .layout()
+            .stance(scene.parts[joint.part].parent)
+            .pose
+            .after(&joint.pose(scene, *stop as i32));
+        let blocks = &scene.parts[joint.part].blocks;
+        // Of a whole building, only its paths.
+        let is_dotted = |index: &&u32| {
+            let block = &scene.blocks[**index as usize];
+            block.shape.is_solid()
+                && (blocks.len() < 40 || sim.settled_graph().layout().exists(NodeId::new(**index as usize, Dir::PosY)))
+        };
+        for block in blocks.iter().filter(is_dotted).map(|index| &scene.blocks[*index as usize]).take(300) {
+            let at = viewer.view.pixel(pose.cell(block.cell).as_vec3());
+            ui.canvas.disc(at, 6.5, faded(PANEL, 0.5));
+            ui.canvas.disc(at, 4.5, GOLD);
+        }
+    }
+}
+
+pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
+    let is_dragged =
+        |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].grip != Grip::Tap);
+    let has_handle =
+        |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].has_handle());
+    let deed = |next: &Move| match next {
+        Move::Walk(_) => "walk to the ring".to_owned(),
+        Move::Use(name, Some(Setting::Node(_))) => format!("lead the {name} to the ring"),
+        Move::Use(name, Some(Setting::Number(_))) if is_dragged(name) => format!("bring the {name} onto the dots"),
+        Move::Use(name, None) if has_handle(name) => "tap what is in the ring".to_owned(),
+        other => other.to_string(),
+    };
+    match hint {
+        Hint::Next(next, false) => format!("Hint: {}.", deed(next)),
+        Hint::Next(next, true) => format!("Hint: wait for your moment, then {}.", deed(next)),
+        Hint::Wait => "Hint: just wait.".into(),
+        Hint::Undo(steps) => format!("There is no way on from here. Undo {}.", crate::fault::counted(*steps, "step")),
+        Hint::Restart => "There is no way on from here. Restart the level.".into(),
+        Hint::Nothing => "No way to win was found.".into(),
+    }
+}

@@ -1,6 +1,6 @@
 //! Work that the command line asks for.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use tribar::pack::Pack;
@@ -34,27 +34,39 @@ fn exhaust(bench: &Bench, script: &str) -> (f64, f64, f64) {
     (answer["states"].as_f64().unwrap(), took, peak)
 }
 
+/// The same rules searched plainly: by the Lua that Tribar has inside, and by `lua5.4` if there is one.
+fn search_plainly(states: f64) -> [Option<f64>; 2] {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/plain_sliding.lua");
+    let (start, lua) = (Instant::now(), mlua::Lua::new());
+    assert_eq!(lua.load(std::path::Path::new(file)).eval::<f64>().unwrap(), states);
+    let (inside, start) = (start.elapsed(), Instant::now());
+    let outside =
+        Command::new("lua5.4").arg(file).status().is_ok_and(|status| status.success()).then(|| start.elapsed());
+    [outside, Some(inside)].map(|took| Some(took?.as_secs_f64() * 1000.0))
+}
+
 pub fn solver(bench: &mut Bench) {
-    bench.time_peers("bfs", &[("PEOPLE", PEOPLE)]);
     let idle = exhaust(bench, &CROSSING.replace("PEOPLE", "1000")).2;
-    let sliding = include_str!("../../tests/levels/sliding.lua").replace("8, 6, 7", "6, 8, 7");
-    let crossing_peer = bench.peer("lua54_bfs_states").zip(bench.peer("lua54_bfs_tables"));
-    let mut boards = 0.0;
-    let plainly = time(|| {
-        let lua = mlua::Lua::new();
-        boards = lua.load(include_str!("plain_sliding.lua")).eval().unwrap();
-        lua
-    });
-    for (name, script, peer) in [
-        ("a river crossing", CROSSING.replace("PEOPLE", PEOPLE), crossing_peer.map(|(n, rate)| (n, n / rate * 1000.0))),
-        ("the eight puzzle", sliding, Some((boards, plainly))),
-    ] {
-        let runs = [(); 5].map(|()| exhaust(bench, &script));
-        let (states, took, peak) = (runs[0].0, median(runs.map(|run| run.1).into()), runs[0].2);
-        let lua = peer.inspect(|(theirs, _)| assert_eq!(*theirs, states)).map(|(_, took)| took);
-        bench.row(&format!("Exhausting {name}, {states} states"), took, "ms", &[("Lua 5.4", lua)]);
+    let report = |bench: &Bench, name: &str, runs: [(f64, f64, f64); 7], peers: &[(&str, Option<f64>)]| {
+        let (states, took, peak) =
+            (runs[0].0, median(runs.map(|run| run.1).into()), median(runs.map(|run| run.2).into()));
+        bench.row(&format!("Exhausting {name}, {states} states"), took, "ms", peers);
         bench.row("… memory for each state", (peak - idle) * 1_048_576.0 / states, "bytes", &[]);
-    }
+    };
+
+    bench.time_peers("bfs", &[("PEOPLE", PEOPLE)]);
+    let runs = [(); 7].map(|()| exhaust(bench, &CROSSING.replace("PEOPLE", PEOPLE)));
+    assert!(bench.peer("lua54_bfs_states").is_none_or(|states| states == runs[0].0));
+    let lua = bench.peer("lua54_bfs_tables").map(|rate| runs[0].0 / rate * 1000.0);
+    report(bench, "a river crossing", runs, &[("`lua5.4`", lua)]);
+
+    let sliding = include_str!("../../tests/levels/sliding.lua").replace("8, 6, 7", "6, 8, 7");
+    let runs = [(); 7].map(|()| {
+        let run = exhaust(bench, &sliding);
+        (run, search_plainly(run.0))
+    });
+    let peer = |which: usize| runs.iter().map(|run| run.1[which]).collect::<Option<_>>().map(median);
+    report(bench, "the eight puzzle", runs.map(|run| run.0), &[("`lua5.4`", peer(0)), ("our own Lua", peer(1))]);
 }
 
 pub fn proofs(bench: &mut Bench) {

@@ -18,7 +18,7 @@ pub use layout::{Layout, Stance};
 pub use pick::Hit;
 
 use crate::lattice::{Column, Dir, column};
-use crate::maps::{FxHashMap, FxHashSet};
+use crate::maps::FxHashMap;
 use crate::scene::{NodeId, PartId, Port, Scene};
 use known::Known;
 
@@ -199,7 +199,7 @@ impl Graph {
     /// Forgets the links that the moves since the last search can have changed.
     fn catch_up(&mut self) {
         let scene = self.layout.scene().clone();
-        let mut touched = FxHashSet::default();
+        let mut centres = Vec::new();
         let mut moved = std::mem::take(&mut self.moved);
         moved.retain(|part, old| old != self.layout.stance(*part));
         if moved.is_empty() {
@@ -214,23 +214,33 @@ impl Graph {
             let block = &scene.blocks[index as usize];
             let part = block.part as PartId;
             for stance in [&moved[&part], self.layout.stance(part)] {
-                touched.extend(around(column(stance.pose.cell(block.cell))));
+                centres.push(column(stance.pose.cell(block.cell)));
             }
         }
-        let near = touched.iter().flat_map(|at| self.layout.blocks_in(*at));
+        let near = around(centres).flat_map(|at| self.layout.blocks_in(at));
         let near: Vec<usize> = near.chain(blocks().map(|index| *index as usize)).collect();
         for node in near.into_iter().flat_map(|b| Dir::ALL.map(|f| NodeId::new(b, f))) {
             self.known.forget(node);
             // A script's link depends on its far end too.
-            for edit in self.edits_at.get(&node).cloned().unwrap_or_default() {
-                self.known.forget(self.edits[edit].other_end(node));
+            for edit in self.edits_at.get(&node).into_iter().flatten() {
+                self.known.forget(self.edits[*edit].other_end(node));
             }
         }
     }
 }
 
-/// The hexagon of columns within [`REACH`] of one.
-fn around(centre: Column) -> impl Iterator<Item = Column> {
-    (-REACH..=REACH)
-        .flat_map(move |a| ((a - REACH).max(-REACH)..=(a + REACH).min(REACH)).map(move |b| centre + Column::new(a, b)))
+/// The hexagons of columns within [`REACH`] of some, with each column once.
+fn around(mut centres: Vec<Column>) -> impl Iterator<Item = Column> {
+    centres.sort_unstable_by_key(Column::to_array);
+    centres.dedup();
+    let row =
+        |centre: &Column, a: i32| (centre.x + a, centre.y + (a - REACH).max(-REACH), centre.y + (a + REACH).min(REACH));
+    let mut rows: Vec<_> = (-REACH..=REACH).flat_map(|a| centres.iter().map(move |centre| row(centre, a))).collect();
+    rows.sort();
+    rows.dedup_by(|next, kept| {
+        let overlaps = next.0 == kept.0 && next.1 <= kept.2;
+        kept.2 = if overlaps { kept.2.max(next.2) } else { kept.2 };
+        overlaps
+    });
+    rows.into_iter().flat_map(|(x, first, last)| (first..=last).map(move |y| Column::new(x, y)))
 }

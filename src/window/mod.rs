@@ -47,6 +47,7 @@ pub struct Launch {
 
 fn event_loop() -> Result<EventLoop<()>, Fault> {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
+    platform::keep_freed_memory();
     EventLoop::new().map_err(|_| {
         Fault::new("cannot open a window: there is no display. `test`, `check`, `solve` and `graph` need none; for the others, try xvfb-run")
     })

@@ -11,6 +11,16 @@ pub fn yield_to_frames() {
     };
 }
 
+/// A software renderer frees its buffers after each frame, and glibc would give them back to the system each time.
+pub fn keep_freed_memory() {
+    // SAFETY: the calls take no pointer.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 32 << 20);
+    }
+}
+
 pub fn is_out_of_sight(window: &Window) -> bool {
     window.is_minimized() == Some(true) || is_unmapped(window) == Some(true)
 }

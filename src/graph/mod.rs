@@ -239,7 +239,9 @@ fn around(mut centres: Vec<Column>) -> impl Iterator<Item = Column> {
     rows.sort();
     rows.dedup_by(|next, kept| {
         let overlaps = next.0 == kept.0 && next.1 <= kept.2;
-        kept.2 = if overlaps { kept.2.max(next.2) } else { kept.2 };
+        if overlaps {
+            kept.2 = kept.2.max(next.2);
+        }
         overlaps
     });
     rows.into_iter().flat_map(|(x, first, last)| (first..=last).map(move |y| Column::new(x, y)))

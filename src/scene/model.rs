@@ -76,8 +76,8 @@ impl Piece {
 
     /// The lowest and the highest corner of a box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let (middle, half) =
-            (self.place().transform_point3(Vec3::Y / 2.0), self.place().matrix3.abs() * Vec3::splat(0.5));
+        let place = self.place();
+        let (middle, half) = (place.transform_point3(Vec3::Y / 2.0), place.matrix3.abs() * Vec3::splat(0.5));
         (middle - half, middle + half)
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::format::FaceSpec;
 use super::paint::{Changes, Colors, PaletteSpec};
 use super::values::{CellSpec, DirSpec, LayerSpec, Number, PivotSpec, Triple};
-use super::{Form, MarkSpec, Paint, Palette, Role, Shape};
+use super::{Form, MarkSpec, Paint, Palette, Role, Scene};
 use crate::lattice::Dir;
 use crate::limits;
 
@@ -55,9 +55,8 @@ schema!(PaletteSpec, |generator| { "anyOf": [keyword(Palette::names()), generato
 schema!(MarkSpec, |generator| { "anyOf": [generator.subschema_for::<CellSpec>(), generator.subschema_for::<FaceSpec>()] });
 
 pub(super) fn shape(_: &mut SchemaGenerator) -> Schema {
-    let models = super::model::library().entries().map(|(name, _)| name);
-    let known: Vec<_> = Shape::NAMED.iter().map(|(name, _)| *name).chain(models).collect();
-    json_schema!({ "anyOf": [{ "enum": known }, { "type": "string" }] })
+    let scene = Scene::default();
+    json_schema!({ "anyOf": [{ "enum": scene.shape_names() }, { "type": "string" }] })
 }
 
 /// TOML has no null, so an editor must not offer one.

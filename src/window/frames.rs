@@ -104,12 +104,10 @@ impl Stopwatch {
         if self.times.len() == 1 {
             super::say("first frame");
         }
-        let mut laps: Vec<_> = self
-            .times
-            .windows(2)
-            .filter(|_| self.times.len() > self.wanted as usize)
-            .map(|pair| pair[1] - pair[0])
-            .collect();
+        if self.times.len() <= self.wanted as usize {
+            return false;
+        }
+        let mut laps: Vec<_> = self.times.windows(2).map(|pair| pair[1] - pair[0]).collect();
         laps.sort();
         if let Some(slowest) = laps.last() {
             let [median, slow, slowest] =
@@ -118,6 +116,6 @@ impl Stopwatch {
                 "frame times in ms: median {median:.2}, 95th percentile {slow:.2}, slowest {slowest:.2}"
             ));
         }
-        self.times.len() > self.wanted as usize
+        true
     }
 }

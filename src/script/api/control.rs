@@ -60,8 +60,7 @@ fn read_choice(world: &World, grip: &Grip, arg: &Arg) -> Read<Choice> {
 /// The position of a value in a control's list. A control with one value needs none to be given.
 pub fn find_choice(world: &World, control: &Control, arg: &Arg) -> Read<usize> {
     let choice = arg.maybe(|arg| read_choice(world, &control.grip, arg))?;
-    let found =
-        control.values.iter().position(|value| choice.as_ref().map_or(control.values.len() == 1, |c| c == value));
+    let found = choice.map_or((control.values.len() == 1).then_some(0), |choice| control.position(&choice));
     found.map_or_else(
         || {
             let known: Vec<_> = control.values.iter().take(12).map(|value| world.describe(value)).collect();

@@ -57,8 +57,8 @@ impl Solver<'_> {
 
     /// Adds what haste reaches to a calm survey. If that search does not end, any mark may be within reach.
     pub(in crate::verify) fn hurry(&mut self, survey: &mut Survey) {
-        let most_states = std::mem::replace(&mut self.effort.states, limits::REFINING_STATES);
-        self.effort.states = self.effort.states.min(most_states);
+        let most_states = self.effort.states;
+        self.effort.states = most_states.min(limits::REFINING_STATES);
         let brisk = self.survey(Grain::Brisk);
         self.effort.states = most_states;
         survey.mishaps.extend(brisk.mishaps);

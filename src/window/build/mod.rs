@@ -172,7 +172,7 @@ impl Builder {
             (part, cell + shifts[&(scene.blocks[*index].part as PartId)], shape)
         };
         self.selection = blocks.iter().map(moved).collect();
-        Ok(selection::shift(sim.settled_graph(), blocks, by))
+        Ok(selection::shift(scene, blocks, &shifts))
     }
 
     fn has_facing(&self, sim: &Sim) -> bool {

@@ -81,9 +81,8 @@ fn moves_whole(scene: &Scene, blocks: &Blocks, part: PartId) -> bool {
     part != GROUND && !own.is_empty() && own.iter().all(|index| blocks.contains(&(*index as usize)))
 }
 
-/// Moves blocks in the world, with their marks and pivots.
-pub fn shift(graph: &Graph, blocks: &Blocks, by: IVec3) -> Vec<Edit> {
-    let (scene, shifts) = (graph.layout().scene(), written_shifts(graph, blocks, by));
+/// Moves blocks by their [`written_shifts`], with their marks and pivots.
+pub fn shift(scene: &Scene, blocks: &Blocks, shifts: &BTreeMap<PartId, IVec3>) -> Vec<Edit> {
     let region = |region: Region| {
         let by = shifts[&scene.parts.position(&region.part).unwrap_or(GROUND)];
         Edit::Shift(region, by)

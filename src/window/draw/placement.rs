@@ -33,6 +33,13 @@ pub struct Presentation {
     pub fraction: f32,
 }
 
+impl Presentation {
+    /// Where a joint is shown.
+    pub fn position(&self, sim: &Sim, joint: usize) -> f64 {
+        self.joints.iter().find(|(held, _)| *held == joint).map_or(sim.state().joints[joint].position, |(_, at)| *at)
+    }
+}
+
 pub struct Placement {
     pub parts: Vec<Placed>,
     actors: Vec<Placed>,
@@ -63,9 +70,8 @@ impl Placement {
     pub fn of(sim: &Sim, shown: &mut Presentation, seconds: f32) -> Self {
         let (world, state, layout) = (sim.world(), sim.state(), sim.settled_graph().layout());
         let mut own = vec![Affine3A::IDENTITY; world.scene.parts.len()];
-        for (index, (joint, now)) in world.joints.iter().zip(&state.joints).enumerate() {
-            let position = shown.joints.iter().find(|(held, _)| *held == index).map_or(now.position, |(_, at)| *at);
-            own[joint.part] = moved(sim, joint, position);
+        for (index, joint) in world.joints.iter().enumerate() {
+            own[joint.part] = moved(sim, joint, shown.position(sim, index));
         }
         let mut placement = Self { parts: Vec::new(), actors: Vec::new(), figures: Vec::new(), is_turning: false };
         let nest = |own: &[Affine3A], parts: &mut Vec<Placed>| {

@@ -20,11 +20,8 @@ pub struct Foley {
 
 impl Foley {
     pub fn listen(&mut self, sim: &Sim, shown: &Presentation, jumps: u64, audio: &Audio) {
-        let position = |joint: usize| {
-            shown.joints.iter().find(|held| held.0 == joint).map_or(sim.state().joints[joint].position, |held| held.1)
-        };
         let stop = |(joint, _): &(usize, f64)| {
-            let stop = position(*joint).round() as i32;
+            let stop = shown.position(sim, *joint).round() as i32;
             if sim.world().joints[*joint].wraps { stop.rem_euclid(4) } else { stop }
         };
         let stops = sim.world().controls.iter().filter_map(|control| control.joints().first().map(stop)).collect();

@@ -18,16 +18,23 @@ const NOW_AND_THEN: Duration = Duration::from_secs(10);
 pub struct Keeper {
     progress: Arc<Progress>,
     writing: Option<JoinHandle<Result<(), Fault>>>,
-    /// What the game had done by the last save: its moves and jumps, whether it rested, and its ticks.
-    saved: ((u64, u64, bool), u64),
+    saved: Doings,
     pub due: Option<Instant>,
     is_won: bool,
     /// Whether a win could not be saved, as on a full disk, and is to be tried again.
     owes_win: bool,
 }
 
-fn doings(game: &Game) -> ((u64, u64, bool), u64) {
-    ((game.inputs(), game.jumps(), game.sim().is_at_rest()), game.ticks())
+/// What a game has done so far.
+struct Doings {
+    inputs: u64,
+    jumps: u64,
+    is_at_rest: bool,
+    ticks: u64,
+}
+
+fn doings(game: &Game) -> Doings {
+    Doings { inputs: game.inputs(), jumps: game.jumps(), is_at_rest: game.sim().is_at_rest(), ticks: game.ticks() }
 }
 
 impl Keeper {
@@ -64,9 +71,11 @@ impl Keeper {
         if !std::mem::replace(&mut self.is_won, is_won) && is_won {
             return self.save_win(game);
         }
+        let saved = &self.saved;
+        let has_acted = (now.inputs, now.jumps, now.is_at_rest) != (saved.inputs, saved.jumps, saved.is_at_rest);
         // A level that was only looked at has no place worth saving.
-        if now.0.0 > 0 && (now.0 != self.saved.0 || now.1 != self.saved.1 && game.sim().horizon().is_some()) {
-            let wanted = Instant::now() + if now.0 == self.saved.0 { NOW_AND_THEN } else { SOON };
+        if now.inputs > 0 && (has_acted || now.ticks != saved.ticks && game.sim().horizon().is_some()) {
+            let wanted = Instant::now() + if has_acted { SOON } else { NOW_AND_THEN };
             self.due = Some(self.due.map_or(wanted, |due| due.min(wanted)));
         }
         let is_busy = self.writing.as_ref().is_some_and(|writing| !writing.is_finished());

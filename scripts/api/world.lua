@@ -11,6 +11,7 @@ graph = {}
 ---@class LinkOptions: CutOptions
 ---@field cost? number What search counts it as. A step costs 1.
 ---@field travel? "walk"|"jump"|"fade" How a walker is seen to go along it.
+---@field entrances? Prop[] A prop at the first node, and one at the second. A click on one takes the link, and a walker who fades steps into it.
 
 ---Adds a link.
 ---@param a NodeName

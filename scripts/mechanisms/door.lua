@@ -22,8 +22,8 @@ return function(options)
   })
   local ends = { scene.node(options.a), scene.node(options.b) }
   local function open() return options.when == nil or options.when() or false end
-  graph.link(ends[1], ends[2], { when = open, one_way = options.one_way, travel = "fade" })
 
+  local frames = {}
   for index, node in ipairs(ends) do
     local turn = TURN[tostring(options.walls and options.walls[index] or "-z"):lower()]
     if not turn then error("door: each of `walls` is one of +x, -x, +z, -z", 2) end
@@ -31,6 +31,7 @@ return function(options)
     local frame = scene.prop {
       name = name, model = "door", at = node, rotation = { 0, turn, 0 }, color = options.color,
     }
+    frames[index] = frame
     local leaf = scene.prop { name = name .. " leaf", model = "door_leaf", parent = frame, color = options.color }
     leaf:follow("scale", function() return { 1, open() and 0 or 1, 1 } end, { time = 0.5 })
 
@@ -38,5 +39,6 @@ return function(options)
       if actor:node() == other then sound.play "door" end
     end)
   end
+  graph.link(ends[1], ends[2], { when = open, one_way = options.one_way, travel = "fade", entrances = frames })
   return { open = open }
 end

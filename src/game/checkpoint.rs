@@ -30,6 +30,9 @@ pub(super) type NodeNames = BTreeMap<u32, NodeName>;
 pub(super) struct Version {
     /// For each kind of handle but nodes.
     pub names: BTreeMap<Kind, Vec<String>>,
+    /// For each constant table, the handler or rule that leads to it.
+    #[serde(default)]
+    pub owners: Vec<String>,
     /// The values of each control that keeps one.
     pub values: Vec<Vec<Setting>>,
     pub followed: Vec<Channel>,
@@ -43,7 +46,7 @@ impl Version {
         fn names<T>(list: &Named<T>) -> Vec<String> {
             list.entries().map(|(name, _)| name.to_owned()).collect()
         }
-        let (sim, (roots, constants)) = (script.sim(), script.table_names());
+        let (sim, (constants, owners)) = (script.sim(), script.constant_names());
         let world = sim.world();
         let kept_values = |control: &crate::sim::Control| {
             let values = control.values.iter().filter(|_| !control.joints().is_empty());
@@ -57,11 +60,12 @@ impl Version {
                 (Kind::Actor, names(&world.actors)),
                 (Kind::Figure, names(&world.figures)),
                 (Kind::Timer, names(&world.timers)),
-                (Kind::Constant, constants),
+                (Kind::Constant, constants.to_vec()),
             ]),
+            owners: owners.to_vec(),
             values: world.controls.iter().map(kept_values).collect(),
             followed: world.followers.iter().map(|follower| follower.channel).collect(),
-            roots,
+            roots: script.root_names(),
             start: sim.state().clone(),
             start_nodes: name_nodes(&world.scene, sim.state()),
         }
@@ -72,8 +76,9 @@ impl Version {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub(super) version: Arc<Version>,
-    #[serde(skip)]
-    pub(super) load: u64,
+    /// That of the level in which it was made.
+    #[serde(default)]
+    pub(super) digest: u64,
     pub(super) state: State,
     pub(super) nodes: NodeNames,
 }
@@ -93,12 +98,12 @@ impl Stage {
     pub fn checkpoint(&self) -> Checkpoint {
         let sim = self.sim();
         let nodes = name_nodes(&sim.world().scene, sim.state());
-        Checkpoint { version: self.version.clone(), load: self.load, state: sim.state().clone(), nodes }
+        Checkpoint { version: self.version.clone(), digest: self.digest, state: sim.state().clone(), nodes }
     }
 }
 
-/// Names every node that a state mentions, but for those on routes, which can be planned again.
-fn name_nodes(scene: &Scene, state: &State) -> NodeNames {
+/// Every handle that a level has put into a state.
+pub(super) fn handles_in(state: &State) -> Vec<Handle> {
     let mut handles: Vec<Handle> = state.focus.into_iter().collect();
     let mut scan = |bytes: &[u8]| {
         handles.extend(packed::tokens(bytes).filter_map(|t| if let Token::Handle(h) = t { Some(h) } else { None }));
@@ -112,7 +117,13 @@ fn name_nodes(scene: &Scene, state: &State) -> NodeNames {
             false
         });
     }
-    let held = handles.into_iter().filter(|handle| handle.kind == Kind::Node).map(|handle| NodeId(handle.index));
+    handles
+}
+
+/// Names every node that a state mentions, but for those on routes, which can be planned again.
+fn name_nodes(scene: &Scene, state: &State) -> NodeNames {
+    let held =
+        handles_in(state).into_iter().filter(|handle| handle.kind == Kind::Node).map(|handle| NodeId(handle.index));
     let walked = state.actors.iter().flat_map(|actor| actor.occupied().chain(actor.goal));
     let name = |node: NodeId| NodeName {
         part: scene.parts.name(scene.part_of(node)).to_owned(),

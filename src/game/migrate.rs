@@ -1,9 +1,11 @@
 //! Restoring a checkpoint, also one of another version of the level. A default that the edit changed
 //! takes effect, and all else keeps what play gave it.
 
+use std::sync::Arc;
+
 use super::Stage;
 use super::checkpoint::{Checkpoint, Version};
-use super::twins::Twins;
+use super::matching::Matching;
 use crate::action::{Action, Channel, Property};
 use crate::fault::Fault;
 use crate::maps::FxHashMap;
@@ -11,7 +13,7 @@ use crate::scene::NodeId;
 use crate::sim::{ActorState, FollowState, Grip, Kind, Run, Sim, State, Stride, World};
 
 struct Migration<'a> {
-    twins: &'a Twins<'a>,
+    matching: &'a Matching<'a>,
     old: &'a Version,
     played: &'a State,
     new: &'a Version,
@@ -20,23 +22,30 @@ struct Migration<'a> {
 }
 
 impl Stage {
+    /// Whether this is the very level in which a checkpoint was made, so that its state can be taken as it is.
+    fn is_unedited_since(&self, checkpoint: &Checkpoint) -> bool {
+        checkpoint.digest == self.digest
+            && (Arc::ptr_eq(&checkpoint.version, &self.version) || checkpoint.version == self.version)
+    }
+
     /// Whether restoring a checkpoint would drop something of it, with a notice or without.
     pub(super) fn would_lose(&self, checkpoint: &Checkpoint) -> bool {
-        Twins::new(checkpoint, &self.version, &self.sim().world().scene).is_lossy(&self.version)
+        Matching::new(checkpoint, &self.version, &self.sim().world().scene).is_lossy(&self.version)
     }
 
     /// Returns notices of what could not be kept. After a fault, the state must be restored.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<Vec<String>, Fault> {
-        if checkpoint.load == self.load {
+        if self.is_unedited_since(checkpoint) {
             self.sim_mut().restore_settled(&checkpoint.state);
+            self.script.notice_watched_clocks();
             return Ok(Vec::new());
         }
         let (scene, new) = (self.sim().world().scene.clone(), self.version.clone());
-        let twins = Twins::new(checkpoint, &new, &scene);
-        let (old, played, mut notices) = (&*checkpoint.version, &checkpoint.state, twins.losses());
+        let matching = Matching::new(checkpoint, &new, &scene);
+        let (old, played, mut notices) = (&*checkpoint.version, &checkpoint.state, matching.losses(&new));
         let sim = self.sim();
         let mut migration =
-            Migration { twins: &twins, old, played, new: &new, world: sim.world(), state: new.start.clone() };
+            Migration { matching: &matching, old, played, new: &new, world: sim.world(), state: new.start.clone() };
         migration.scalars();
         migration.channels();
         migration.runs();
@@ -44,12 +53,13 @@ impl Stage {
         let state = migration.state;
         drop(sim);
         self.sim_mut().restore(&state);
-        let merged = self.script.merge_kept(&twins.roots, &twins.bytes(&old.start.kept), &twins.bytes(&played.kept));
+        let merged =
+            self.script.merge_kept(&matching.roots, &matching.bytes(&old.start.kept), &matching.bytes(&played.kept));
         merged.map_err(|fault| fault.or_at(&self.script.site(None)))?;
         // The rules say which nodes exist, so they come before anyone is moved.
         let asked = self.script.ask_rules();
         self.script.leave(asked).map_err(|fault| fault.or_at(&self.script.site(None)))?;
-        notices.extend(find_footing(&mut self.sim_mut(), &twins, &homeless));
+        notices.extend(find_footing(&mut self.sim_mut(), &matching, &homeless));
         let events = self.sim_mut().take_events();
         self.raise(&events)?;
         Ok(notices)
@@ -58,34 +68,35 @@ impl Stage {
 
 impl Migration<'_> {
     fn scalars(&mut self) {
-        let Self { twins, old, played, new, world, state } = self;
+        let Self { matching, old, played, new, world, state } = self;
         state.outcome = played.outcome.clone();
         if old.start.random == new.start.random {
             state.random = played.random;
         }
-        if old.start.focus.and_then(|focus| twins.handle(focus)) == new.start.focus {
-            state.focus = played.focus.and_then(|focus| twins.handle(focus));
+        if old.start.focus.and_then(|focus| matching.handle(focus)) == new.start.focus {
+            state.focus = played.focus.and_then(|focus| matching.handle(focus));
         }
-        for (was, is) in twins.both(Kind::Timer).filter(|(was, is)| old.start.timers[*was] == new.start.timers[*is]) {
+        for (was, is) in matching.both(Kind::Timer).filter(|(was, is)| old.start.timers[*was] == new.start.timers[*is])
+        {
             state.timers[is] = played.timers[was];
         }
-        for (was, is) in twins.both(Kind::Control) {
+        for (was, is) in matching.both(Kind::Control) {
             let value = |state: &State| old.values[was].get(state.controls[was].value);
             let kept = new.values[is].iter().position(|other| Some(other) == value(played));
             if let Some(kept) = kept.filter(|_| value(&old.start) == new.values[is].get(new.start.controls[is].value)) {
                 state.controls[is].value = kept;
             }
         }
-        let held = played.held.and_then(|control| twins.thing(Kind::Control, control));
+        let held = played.held.and_then(|control| matching.thing(Kind::Control, control));
         state.held = held.filter(|control| world.controls[*control].grip != Grip::Tap);
     }
 
     fn channels(&mut self) {
         let followed: FxHashMap<Channel, usize> = self.old.followed.iter().copied().zip(0..).collect();
-        let joints = self.twins.both(Kind::Joint).map(|(was, _)| Channel::Joint(was as u32));
+        let joints = self.matching.both(Kind::Joint).map(|(was, _)| Channel::Joint(was as u32));
         let looks = |(was, _)| Property::NAMED.map(|(_, property)| Channel::Look(was as u32, property));
-        for was in joints.chain(self.twins.both(Kind::Figure).flat_map(looks)) {
-            let Some(is) = self.twins.channel(was) else { continue };
+        for was in joints.chain(self.matching.both(Kind::Figure).flat_map(looks)) {
+            let Some(is) = self.matching.channel(was) else { continue };
             match (followed.get(&was), self.world.follower_of.get(&is)) {
                 (Some(&before), Some(&now)) => self.state.follows[now] = self.follow(before, now),
                 (None, None) if self.old.start.value(was) == self.new.start.value(is) => {}
@@ -114,7 +125,7 @@ impl Migration<'_> {
     /// What began with the level goes on as it was, unless the edit changed it: then it begins again.
     fn runs(&mut self) {
         let is_free = |channel| !self.world.follower_of.contains_key(&channel);
-        let translate = |run: &Run| Run { action: self.twins.action(&run.action, is_free), ..run.clone() };
+        let translate = |run: &Run| Run { action: self.matching.action(&run.action, is_free), ..run.clone() };
         // Counting from the front of the load would pair the wrong ones once another is put before them.
         let content = |run: &Run| postcard::to_stdvec(&(&run.action, &run.name, run.blocking)).unwrap_or_default();
         let mut before: FxHashMap<Vec<u8>, Vec<Option<u32>>> = FxHashMap::default();
@@ -148,14 +159,14 @@ impl Migration<'_> {
     /// Returns the actors whose node is no more, each with that node.
     fn actors(&mut self) -> Vec<(usize, NodeId)> {
         let mut homeless = Vec::new();
-        for (was, is) in self.twins.both(Kind::Actor) {
+        for (was, is) in self.matching.both(Kind::Actor) {
             let (played, began, begins) =
                 (&self.played.actors[was], &self.old.start.actors[was], &self.new.start.actors[is]);
             let stays_put = self.world.player == Some(is) && (played.node != began.node || played.is_walking());
-            if !stays_put && self.twins.node(began.node) != Some(begins.node) {
+            if !stays_put && self.matching.node(began.node) != Some(begins.node) {
                 continue;
             }
-            let Some(node) = self.twins.node(played.node) else {
+            let Some(node) = self.matching.node(played.node) else {
                 homeless.push((is, played.node));
                 continue;
             };
@@ -165,8 +176,8 @@ impl Migration<'_> {
             self.state.actors[is] = ActorState {
                 node,
                 facing: if keeps_facing { played.facing } else { usual },
-                stride: played.stride.and_then(|stride| Some(Stride { to: self.twins.node(stride.to)?, ..stride })),
-                goal: played.goal.and_then(|goal| self.twins.node(goal)),
+                stride: played.stride.and_then(|stride| Some(Stride { to: self.matching.node(stride.to)?, ..stride })),
+                goal: played.goal.and_then(|goal| self.matching.node(goal)),
                 route: None,
             };
         }
@@ -175,11 +186,11 @@ impl Migration<'_> {
 }
 
 /// Brings each actor whose node is gone, or is covered now, to the nearest one.
-fn find_footing(sim: &mut Sim, twins: &Twins, homeless: &[(usize, NodeId)]) -> Vec<String> {
+fn find_footing(sim: &mut Sim, matching: &Matching, homeless: &[(usize, NodeId)]) -> Vec<String> {
     let mut notices = Vec::new();
     for actor in 0..sim.state().actors.len() {
         let ActorState { node, stride, .. } = sim.state().actors[actor];
-        let lost = homeless.iter().find(|(other, _)| *other == actor).and_then(|(_, node)| twins.name(*node));
+        let lost = homeless.iter().find(|(other, _)| *other == actor).and_then(|(_, node)| matching.name(*node));
         if let Some(stride) = stride.filter(|stride| !sim.graph().layout().exists(stride.to) || stride.to == node) {
             let goal = sim.state().actors[actor].goal.filter(|goal| *goal != stride.to);
             sim.set_down(actor, node);

@@ -6,6 +6,7 @@ mod data;
 mod history;
 mod inputs;
 mod live;
+mod matching;
 mod migrate;
 mod moves;
 mod playback;
@@ -13,13 +14,12 @@ mod progress;
 mod recording;
 mod reload;
 mod reports;
+mod rest;
 mod stage;
-mod twins;
 mod undo;
 
 use std::cell::{Ref, RefMut};
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 pub use blueprint::Blueprint;
 pub use checkpoint::Checkpoint;
@@ -30,13 +30,14 @@ pub use playback::Playback;
 pub use progress::{Place, Progress};
 pub use recording::{lua_spot, lua_string, scenario_text};
 pub use reports::Report;
+pub use rest::Rest;
 pub use stage::Stage;
 
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::{Files, PackFile};
-use crate::script::Script;
+use crate::script::{Script, Stopwatch};
 use crate::sim::Sim;
 use history::History;
 use inputs::Hold;
@@ -195,24 +196,26 @@ impl Game {
     }
 
     pub fn wait(&mut self, mut ticks: u32) {
-        let began = Instant::now();
-        while ticks > 0 && self.can_wait(0, began) {
+        let stopwatch = Stopwatch::start();
+        while ticks > 0 && self.can_wait(0, &stopwatch) {
             ticks -= self.leap(ticks);
         }
     }
 
     /// Waits until no walk and no finite motion remains.
     pub fn rest(&mut self) {
-        let (began, mut waited) = (Instant::now(), 0);
-        while !self.sim().is_at_rest() && self.can_wait(waited, began) {
-            waited += self.leap(limits::REST_SECONDS * TICKS_PER_SECOND);
+        let (stopwatch, mut rest, mut waited) = (Stopwatch::start(), Rest::begin(&self.stage), 0);
+        while let Some(most) = rest.ticks_left(&mut self.stage, waited)
+            && self.can_wait(waited, &stopwatch)
+        {
+            waited += self.leap(most);
         }
     }
 
     /// Ends a wait that has gone past a limit.
-    fn can_wait(&mut self, restless_ticks: u32, began: Instant) -> bool {
+    fn can_wait(&mut self, restless_ticks: u32, stopwatch: &Stopwatch) -> bool {
         let room = self.reports.check_room().map_err(|why| Fault::new(why).at(self.script().site(None)));
-        room.and_then(|()| self.stage.check_patience(restless_ticks, began))
+        room.and_then(|()| self.stage.check_patience(restless_ticks, stopwatch))
             .map_err(|fault| self.reports.extend([Report::Fault(fault)]))
             .is_ok()
     }

@@ -113,7 +113,12 @@ fn parse(text: &str) -> Result<Place, &'static str> {
     let (header, body) = text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or((text, ""));
     let header: Value = serde_json::from_str(header).unwrap_or_default();
     match header["format"].as_u64() {
-        Some(FORMAT) if header["checksum"] == checksum(body) => serde_json::from_str(body).or(Err("is damaged")),
+        Some(FORMAT) if header["checksum"] == checksum(body) => {
+            // Actions nest deeper than serde_json allows by itself, and the checksum says that we wrote this.
+            let mut reader = serde_json::Deserializer::from_str(body);
+            reader.disable_recursion_limit();
+            Place::deserialize(&mut reader).or(Err("is damaged"))
+        }
         Some(format) if format > FORMAT => Err("was made by a newer Tribar"),
         _ => Err("is damaged"),
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::checkpoint::Version;
@@ -10,7 +9,7 @@ use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::Files;
-use crate::script::{Cue, Override, Script};
+use crate::script::{Cue, Override, Script, Stopwatch};
 use crate::sim::{Event, Handle, Kind, Sim, State};
 
 /// How often events and rules may answer one another within a tick.
@@ -19,8 +18,8 @@ const PASSES: usize = 1000;
 pub struct Stage {
     pub script: Script,
     pub(super) version: Arc<Version>,
-    /// Tells this load from all others, since two may share their version and differ in their scene.
-    pub(super) load: u64,
+    /// Tells this level from every edit of it, since two may share their version and differ in their scene.
+    pub(super) digest: u64,
     /// While this is set, every event is added to it.
     pub heard: Option<Vec<Event>>,
 }
@@ -29,8 +28,7 @@ impl Stage {
     /// `files` comes back with all that was read, also after a failure.
     pub fn load(files: &mut Files, path: &str, overrides: &BTreeMap<String, Override>) -> Result<Self, Fault> {
         let script = Script::load(files, path, overrides)?;
-        static LOADS: AtomicU64 = AtomicU64::new(1);
-        let mut stage = Self { script, version: Arc::default(), load: LOADS.fetch_add(1, Relaxed), heard: None };
+        let mut stage = Self { digest: script.digest(), script, version: Arc::default(), heard: None };
         let starts: Vec<_> = stage.script.sim().state().actors.iter().map(|actor| actor.node).collect();
         let events = stage.script.sim_mut().take_events();
         stage.raise(&events)?;
@@ -97,22 +95,7 @@ impl Stage {
     /// Lets time pass up to the next tick on which something happens, and returns how much did.
     /// What happened is left to be resolved.
     pub fn leap(&mut self, most: u32) -> u32 {
-        let watching = self.script.watches_the_clock();
-        let mut sim = self.sim_mut();
-        let ticks = match most {
-            1 => 1,
-            _ if watching => 1,
-            _ => sim.horizon().map_or(most, |horizon| horizon.min(most)),
-        };
-        // The last tick goes alone, since what ends in it ends in a fixed order.
-        if ticks > 1 {
-            sim.advance(ticks - 1);
-        }
-        sim.advance(1);
-        if watching {
-            sim.edit();
-        }
-        ticks
+        leap(&mut self.script, most)
     }
 
     /// Like [`Self::leap`], but resolves. After a fault the motion stands, and Lua's share is undone.
@@ -138,8 +121,8 @@ impl Stage {
     }
 
     /// The fault of a game that has had its time to come to rest.
-    pub fn check_patience(&self, waited: u32, began: Instant) -> Result<(), Fault> {
-        if began.elapsed() > limits::SCENARIO_TIME {
+    pub fn check_patience(&self, waited: u32, stopwatch: &Stopwatch) -> Result<(), Fault> {
+        if stopwatch.is_past(limits::SCENARIO_TIME, Instant::now()) {
             let message =
                 format!("the level's code is too slow: one wait may take {} seconds", limits::SCENARIO_TIME.as_secs());
             return Err(Fault::new(message).at(self.script.site(None)));
@@ -155,7 +138,26 @@ impl Stage {
     }
 }
 
-fn resolve(script: &mut Script, heard: &mut Option<Vec<Event>>) -> Result<(), Fault> {
+pub(super) fn leap(script: &mut Script, most: u32) -> u32 {
+    let watching = script.watches_the_clock();
+    let mut sim = script.sim_mut();
+    let ticks = match most {
+        1 => 1,
+        _ if watching => 1,
+        _ => sim.horizon().map_or(most, |horizon| horizon.min(most)),
+    };
+    // The last tick goes alone, since what ends in it ends in a fixed order.
+    if ticks > 1 {
+        sim.advance(ticks - 1);
+    }
+    sim.advance(1);
+    if watching {
+        sim.edit();
+    }
+    ticks
+}
+
+pub(super) fn resolve(script: &mut Script, heard: &mut Option<Vec<Event>>) -> Result<(), Fault> {
     let mut events = 0;
     for _ in 0..PASSES {
         while let Some(event) = { script.sim_mut().next_event() } {

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use mlua::{Lua, ffi};
 
+use super::stopwatch::Stopwatch;
+
 /// Instructions between two looks at the clock.
 const STRIDE: c_int = 100;
 /// The same while instructions are slow, as when they copy huge strings, or memory is high.
@@ -18,10 +20,12 @@ pub(super) type Spy = Box<dyn Fn(*mut ffi::lua_State) -> bool>;
 
 pub(super) struct Budget {
     instructions: Cell<i64>,
-    deadline: Cell<Instant>,
+    /// The backstop for instructions that are slow, such as those that copy huge strings.
+    stopwatch: Stopwatch,
+    time: Cell<Duration>,
     last_look: Cell<Instant>,
-    /// The time that `with_grace` has not counted since the budget was armed.
-    graced: Cell<Duration>,
+    /// Time on top of that, for searches of the graph.
+    grace: Cell<Duration>,
     /// Why the script was stopped. It sticks, so that `pcall` cannot swallow it.
     pub stopped: Cell<Option<&'static str>>,
     /// The chunk and line at which the level's own code was last seen.
@@ -37,12 +41,12 @@ const _: () = assert!(crate::limits::LUA_BYTES == 384 << 20);
 impl Budget {
     /// The budget must outlive the Lua state.
     pub fn install(lua: &Lua) -> mlua::Result<Rc<Self>> {
-        let now = Instant::now();
         let budget = Rc::new(Self {
             instructions: Cell::new(i64::MAX),
-            deadline: Cell::new(now + Duration::from_secs(60)),
-            last_look: Cell::new(now),
-            graced: Cell::default(),
+            stopwatch: Stopwatch::start(),
+            time: Cell::default(),
+            last_look: Cell::new(Instant::now()),
+            grace: Cell::default(),
             stopped: Cell::new(None),
             seen_at: RefCell::default(),
             spy: RefCell::new(None),
@@ -59,9 +63,10 @@ impl Budget {
     pub fn arm(&self, lua: &Lua, instructions: i64, time: Duration) {
         let now = Instant::now();
         self.instructions.set(instructions);
-        self.deadline.set(now + time);
+        self.stopwatch.restart(now);
+        self.time.set(time);
         self.last_look.set(now);
-        self.graced.take();
+        self.grace.take();
         self.stopped.set(None);
         self.seen_at.borrow_mut().1 = 0;
         let stride = if self.spy.borrow().is_some() { 1 } else { STRIDE };
@@ -78,20 +83,16 @@ impl Budget {
 
     /// Does work whose time is bounded by another limit, and does not count that time.
     pub fn off_the_clock<T>(&self, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
+        let before = self.stopwatch.elapsed();
         let result = work();
-        self.deadline.set(self.deadline.get() + start.elapsed());
+        self.time.set(self.time.get() + self.stopwatch.elapsed().saturating_sub(before));
         self.last_look.set(Instant::now());
         result
     }
 
-    /// Does work, and does not count its time until `most` has been spent on such work.
-    pub fn with_grace<T>(&self, most: Duration, work: impl FnOnce() -> T) -> T {
-        let (start, result) = (Instant::now(), work());
-        let grace = start.elapsed().min(most.saturating_sub(self.graced.get()));
-        self.graced.set(self.graced.get() + grace);
-        self.deadline.set(self.deadline.get() + grace);
-        result
+    /// Allows so much more time, once, until the budget is armed again.
+    pub fn grant(&self, grace: Duration) {
+        self.grace.set(self.grace.get().max(grace));
     }
 
     pub fn left(&self) -> i64 {
@@ -130,7 +131,7 @@ impl Budget {
                 ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, next);
             }
         }
-        if self.left() < 0 || now > self.deadline.get() {
+        if self.left() < 0 || self.stopwatch.is_past(self.time.get() + self.grace.get(), now) {
             self.stopped.set(Some(TOO_LONG));
         }
         self.stopped.get().is_some()

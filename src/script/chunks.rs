@@ -78,6 +78,9 @@ impl Chunks {
         };
         // Handles are light userdata only behind the scenes.
         fault.message = fault.message.replace("light userdata", "handle").replace("a userdata value", "a handle");
+        if let Some(explained) = super::absent::explain(&fault.message) {
+            fault.message = explained;
+        }
         let stack: Vec<Site> = self.stack(lua).take(12).map(|place| place.site()).collect();
         let blamed = stack.iter().position(|site| Some(site) == fault.sites.first()).unwrap_or(0);
         fault.sites.extend(stack.into_iter().skip(blamed));

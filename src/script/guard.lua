@@ -2,21 +2,22 @@
 local native, roots, watched = ...
 local upvalue, set_upvalue, metatable_of = native.upvalue, native.set_upvalue, native.metatable_of
 
-local names, copies, gists = {}, {}, {}
+-- For each watched object: the path to it, the callback from which that was first seen, and its content.
+local names, owners, copies = {}, {}, {}
+
+local function is_object(value) return type(value) == "table" or type(value) == "function" end
 
 local function member(name, key)
   if #name > 100 then return name end
-  if type(key) ~= "string" then return name .. "[" .. (type(key) == "table" and "table" or tostring(key)) .. "]" end
+  if type(key) ~= "string" then return name .. "[" .. (is_object(key) and type(key) or tostring(key)) .. "]" end
   return name == "" and key or name .. "." .. key
 end
 
 -- Visits a table's entries, in order as far as its keys have one.
 local function each(t, visit)
   local keys, others = native.sorted_keys(t)
+  if others then native.add_object_keys(t, keys) end
   for _, key in ipairs(keys) do visit(key, rawget(t, key)) end
-  for key, value in next, others and t or {} do
-    if type(key) == "table" or type(key) == "function" then visit(key, value) end
-  end
 end
 
 -- The name of every table that is in a state.
@@ -35,51 +36,48 @@ end
 
 -- Walks everything that the callbacks can reach. A table in a state that they hold directly
 -- becomes a root, so that it is restored in place.
-local function survey(root_names, globals, modules, callbacks)
+local function survey(root_names, prelude, callbacks, callback_names)
   local kept, seen = kept_tables(root_names), {}
   for _, root in ipairs(roots) do seen[root] = true end
-  local function reach(value, name)
+  local function reach(value, name, owner)
     if seen[value] or type(value) ~= "table" and not native.is_script(value) then return end
     seen[value] = true
     if kept[value] then
       roots[#roots + 1], root_names[#root_names + 1] = value, kept[value]
     else
-      watched[#watched + 1], names[#names + 1] = value, name
+      watched[#watched + 1], names[#names + 1], owners[#owners + 1] = value, name, owner
     end
   end
-  reach(globals, "")
-  for _, callback in ipairs(callbacks) do reach(callback, "") end
-  reach(modules, "(modules)")
+  reach(prelude.globals, "", "")
+  for index, callback in ipairs(callbacks) do reach(callback, "", callback_names[index]) end
+  reach(prelude.modules, "(modules)", "")
+  each(prelude.namespaces, function(name, namespace) reach(namespace, name, "") end)
   for index, object in ipairs(watched) do
-    local copy, gist = {}, {}
+    local copy, owner = {}, owners[index]
     if type(object) == "function" then
       for slot = 1, 255 do
         local name, value = upvalue(object, slot)
         if not name then break end
         copy[slot] = { name, value }
-        reach(value, name)
+        reach(value, name, owner)
       end
     else
-      if rawget(object, "__mode") ~= nil then
-        error("levels cannot use __mode, which `" .. names[index] .. "` has", 0)
-      end
+      -- It may be a metatable, or become one, and no table is weak.
+      rawset(object, "__mode", nil)
       each(object, function(key, value)
         copy[key] = value
-        local is_plain = type(value) == "number" or type(value) == "string" and #value < 100
-        if is_plain and #gist < 8 then gist[#gist + 1] = value end
-        if type(key) == "table" then reach(key, member(names[index], key)) end
-        if type(value) == "table" or type(value) == "function" then reach(value, member(names[index], key)) end
+        if is_object(key) then reach(key, member(names[index], key), owner) end
+        if is_object(value) then reach(value, member(names[index], key), owner) end
       end)
       local metatable = metatable_of(object)
       if metatable and rawget(metatable, "__metatable") ~= false then
-        reach(metatable, names[index] .. "'s metatable")
+        reach(metatable, names[index] .. "'s metatable", owner)
       end
       copy = { copy, metatable }
     end
-    -- The first few values tell a table from its like once an edit has moved it.
-    copies[index], gists[index] = copy, names[index] .. "\0" .. table.concat(gist, " ")
+    copies[index] = copy
   end
-  return root_names, gists
+  return root_names, names, owners
 end
 
 local function differs(a, b)
@@ -94,7 +92,7 @@ local function repair(index)
       if differs(select(2, upvalue(object, slot)), original[2]) then changed = changed or original[1] end
       set_upvalue(object, slot, original[2])
     end
-    return changed
+    return changed == "iterator_position" and names[index] or changed
   end
   local function restore(key)
     if differs(rawget(object, key), copy[1][key]) then changed = changed or member(names[index], key) end

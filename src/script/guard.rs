@@ -2,9 +2,10 @@
 
 use std::ffi::{CStr, c_int};
 
-use mlua::{Function, Lua, Table, ffi};
+use mlua::{Function, Lua, LuaString, Table, ffi};
 
 use super::budget::Spy;
+use super::host::Callback;
 use super::kept::Kept;
 use super::memory;
 use super::sandbox::{Sandbox, our_chunk};
@@ -19,15 +20,17 @@ pub(super) struct Guard {
     /// One for each watched table and function.
     fingerprints: Vec<u64>,
     snapshot: Snapshot,
-    /// The name of each, then a zero byte, then the gist of its content.
+    /// The path by which each was reached, such as `GEARS.slow`.
     pub names: Vec<String>,
+    /// The handler or rule that leads to each, which tells equal paths apart.
+    pub owners: Vec<String>,
     /// The first object that the last check found changed.
     suspect: Option<usize>,
 }
 
 impl Guard {
     /// Starts watching all that the callbacks can reach, and completes the list of roots.
-    pub fn new(sandbox: &Sandbox, kept: &mut Kept, callbacks: Vec<Function>) -> Result<Self, Fault> {
+    pub fn new(sandbox: &Sandbox, kept: &mut Kept, callbacks: &[Callback]) -> Result<Self, Fault> {
         let (lua, native) = (&sandbox.lua, &sandbox.native);
         let helpers: [(&str, ffi::lua_CFunction); 5] = [
             ("upvalue", upvalue),
@@ -43,15 +46,16 @@ impl Guard {
         lua.set_named_registry_value(&WATCHED.to_string_lossy(), &kept.constants)?;
         let chunk = our_chunk(lua, "=(guard)", include_str!("guard.lua"))?;
         let helper: Table = chunk.call((native, &kept.roots, &kept.constants))?;
-        let modules: Table = sandbox.prelude.get("modules")?;
-        let (roots, names): (Vec<mlua::LuaString>, Vec<mlua::LuaString>) =
-            sandbox.call(&helper.get("survey")?, (kept.root_names.clone(), &sandbox.globals, modules, callbacks))?;
-        let readable =
-            |names: Vec<mlua::LuaString>| names.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>();
+        let functions = lua.create_sequence_from(callbacks.iter().map(|callback| &callback.function))?;
+        let purposes = lua.create_sequence_from(callbacks.iter().map(|callback| callback.purpose.as_str()))?;
+        let (roots, names, owners): (Vec<LuaString>, Vec<LuaString>, Vec<LuaString>) =
+            sandbox.call(&helper.get("survey")?, (kept.root_names.clone(), &sandbox.prelude, functions, purposes))?;
+        let readable = |names: Vec<LuaString>| names.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>();
         kept.root_names = readable(roots);
         kept.seal()?;
         let fingerprints = (0..names.len()).map(|index| fingerprint_in(lua, index)).collect();
-        Ok(Self { snapshot: snapshot(lua, names.len()), helper, fingerprints, names: readable(names), suspect: None })
+        let (names, owners) = (readable(names), readable(owners));
+        Ok(Self { snapshot: snapshot(lua, names.len()), helper, fingerprints, names, owners, suspect: None })
     }
 
     /// Puts back whatever has changed, and complains of it. The budget must be disarmed.
@@ -63,7 +67,7 @@ impl Guard {
         let mut first = None;
         for index in 0..self.fingerprints.len() {
             if fingerprint_in(lua, index) != self.fingerprints[index] {
-                let name: Option<mlua::LuaString> = self.helper.get::<Function>("repair")?.call(index + 1)?;
+                let name: Option<LuaString> = self.helper.get::<Function>("repair")?.call(index + 1)?;
                 first = first.or(name.map(|name| (index, name.to_string_lossy())));
             }
         }

@@ -34,6 +34,8 @@ pub enum Cue {
 #[derive(Clone)]
 pub(super) struct Callback {
     pub function: Function,
+    /// The declared name of what it was registered for.
+    pub purpose: String,
     /// Where it was registered, for errors that have no better line.
     pub place: Option<Place>,
 }
@@ -106,6 +108,8 @@ impl Observed {
 pub(super) struct Host {
     pub sim: RefCell<Sim>,
     pub files: RefCell<Files>,
+    /// In the order of loading.
+    pub modules: RefCell<Vec<Arc<Source>>>,
     pub registry: RefCell<Registry>,
     pub phase: Cell<Phase>,
     pub overrides: BTreeMap<String, Override>,
@@ -136,7 +140,9 @@ impl Services for Host {
         if self.phase.get() != Phase::Loading {
             return Err(Fault::new("require: modules load with the level; move this line to the top of the file"));
         }
-        self.files.borrow_mut().module(name)
+        let source = self.files.borrow_mut().module(name)?;
+        self.modules.borrow_mut().push(source.clone());
+        Ok(source)
     }
 
     fn print(&self, line: String) -> Result<(), String> {

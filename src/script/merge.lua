@@ -1,12 +1,12 @@
 -- Brings what play did to an older version's state into this version's. A default that the edit
 -- changed takes effect; all else keeps what play gave it.
-local roots, twins, old_defaults, old_played = ...
+local roots, matches, old_defaults, old_played = ...
 
 -- The new root of each old one, and the tables that are merged or adopted already.
-local default_twin, adopted = {}, {}
-for old, new in ipairs(twins) do
+local new_root, adopted = {}, {}
+for old, new in ipairs(matches) do
   if new and old_defaults[old] and old_played[old] then
-    default_twin[old_defaults[old]], adopted[old_played[old]] = roots[new], roots[new]
+    new_root[old_defaults[old]], adopted[old_played[old]] = roots[new], roots[new]
   end
 end
 
@@ -15,8 +15,8 @@ local function is_kept(value)
 end
 
 local function same(live, default)
-  if default_twin[default] or not is_kept(live) or not is_kept(default) then
-    return rawequal(live, default_twin[default] or default) or live ~= live and default ~= default
+  if new_root[default] or not is_kept(live) or not is_kept(default) then
+    return rawequal(live, new_root[default] or default) or live ~= live and default ~= default
   end
   for key, value in next, live do
     if not same(value, default[key]) then return false end
@@ -50,12 +50,12 @@ local function merge(live, default, played)
     local new, old, now = live[key], default[key], played[key]
     if same(new, old) then
       live[key] = adopt(now)
-    elseif is_kept(new) and is_kept(old) and is_kept(now) and not default_twin[old] then
+    elseif is_kept(new) and is_kept(old) and is_kept(now) and not new_root[old] then
       if not adopted[now] and not merged[new] then merge(new, old, now) end
     end
   end
 end
 
-for old, new in ipairs(twins) do
+for old, new in ipairs(matches) do
   if new and old_defaults[old] and old_played[old] then merge(roots[new], old_defaults[old], old_played[old]) end
 end

@@ -1,5 +1,6 @@
 //! The levels' Lua: a sandbox, the bindings, and the state that it keeps.
 
+mod absent;
 mod api;
 pub mod args;
 mod budget;
@@ -9,13 +10,16 @@ mod dispatch;
 mod guard;
 mod host;
 mod kept;
+mod locale;
 mod memory;
 mod packer;
 mod patterns;
+pub mod random;
 mod raw;
 mod rules;
 mod sandbox;
 mod snapshot;
+mod stopwatch;
 mod tick;
 mod tweak;
 
@@ -31,6 +35,7 @@ pub use chunks::Place;
 pub use dispatch::topic_words;
 pub use host::{Cue, Observed};
 pub use sandbox::{Sandbox, Services, our_chunk};
+pub use stopwatch::Stopwatch;
 pub use tweak::{Override, Tweak, TweakValue};
 
 use crate::fault::{Fault, Site};
@@ -71,6 +76,7 @@ impl Script {
         let host = Rc::new(Host {
             sim: RefCell::default(),
             files: RefCell::new(files.clone()),
+            modules: RefCell::default(),
             registry: RefCell::default(),
             phase: Cell::new(Phase::Loading),
             overrides: overrides.clone(),
@@ -101,8 +107,7 @@ impl Script {
         let locals = console::run_keeping_locals(&sandbox, source)?;
         sandbox.budget.disarm(&sandbox.lua);
         host.registry.borrow_mut().rules.sort();
-        let callbacks = host.registry.borrow().callbacks.iter().map(|callback| callback.function.clone()).collect();
-        let guard = Guard::new(&sandbox, &mut kept.borrow_mut(), callbacks)?;
+        let guard = Guard::new(&sandbox, &mut kept.borrow_mut(), &host.registry.borrow().callbacks)?;
         let (host, source) = (host.clone(), source.clone());
         let (unpacked, console, silenced) = (None, None, Vec::new());
         let mut script = Self {
@@ -172,24 +177,52 @@ impl Script {
         states.into_iter().map(|(name, _)| name).collect()
     }
 
-    /// The names of the tables that are restored in place, and of those that never change.
-    pub fn table_names(&self) -> (Vec<String>, Vec<String>) {
-        (self.kept.borrow().root_names.clone(), self.guard.names.clone())
+    /// The paths of the tables that are restored in place.
+    pub fn root_names(&self) -> Vec<String> {
+        self.kept.borrow().root_names.clone()
+    }
+
+    /// The path of each table that never changes, and the handler or rule that leads to it.
+    pub fn constant_names(&self) -> (&[String], &[String]) {
+        (&self.guard.names, &self.guard.owners)
+    }
+
+    /// A hash of all that the level was made from: its scripts, its scenes and its tweaks' values.
+    pub fn digest(&self) -> u64 {
+        let (registry, mut hasher) = (self.host.registry.borrow(), xxhash_rust::xxh3::Xxh3Default::new());
+        for source in [&self.source].into_iter().chain(&*self.host.modules.borrow()).chain(&registry.scenes) {
+            hasher.update(&source.text.len().to_le_bytes());
+            hasher.update(source.text.as_bytes());
+        }
+        for tweak in &registry.tweaks {
+            hasher.update(format!("{} ", tweak.literal()).as_bytes());
+        }
+        hasher.digest()
+    }
+
+    /// Does something on trial: the state, the cues and the callbacks that ran away are put back afterwards.
+    pub fn on_trial<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let (state, cues, silenced) = (self.sim().state().clone(), self.cues().len(), self.silenced.clone());
+        let result = act(self);
+        self.sim_mut().restore_settled(&state);
+        self.cues().truncate(cues);
+        self.silenced = silenced;
+        result
     }
 
     /// Merges an older version's kept tables into those of the current state, whose handles they
-    /// must use. `twins` has the new position of each old root.
-    pub fn merge_kept(&mut self, twins: &[Option<usize>], defaults: &[u8], played: &[u8]) -> Result<(), Fault> {
+    /// must use. `matches` has the new position of each old root.
+    pub fn merge_kept(&mut self, matches: &[Option<usize>], defaults: &[u8], played: &[u8]) -> Result<(), Fault> {
         self.sync()?;
         let (lua, kept) = (&self.sandbox.lua, self.kept.borrow());
         let old = [lua.create_table()?, lua.create_table()?];
         for (roots, bytes) in old.iter().zip([defaults, played]) {
             kept.unpack(lua, bytes, roots, false)?;
         }
-        let twins: Vec<_> =
-            twins.iter().map(|twin| twin.map_or(Value::Boolean(false), |i| Value::Integer(i as i64 + 1))).collect();
+        let matches: Vec<_> =
+            matches.iter().map(|found| found.map_or(Value::Boolean(false), |i| Value::Integer(i as i64 + 1))).collect();
         (self.unpacked, self.handled) = (None, true);
-        our_chunk(lua, "=(merge)", include_str!("merge.lua"))?.call::<()>((&kept.roots, twins, &old[0], &old[1]))?;
+        our_chunk(lua, "=(merge)", include_str!("merge.lua"))?.call::<()>((&kept.roots, matches, &old[0], &old[1]))?;
         drop(kept);
         self.keep()
     }

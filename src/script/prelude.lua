@@ -1,5 +1,5 @@
 -- The part of Lua's library that a level gets: repeatable, and paid for where it runs in C.
-local native = ...
+local native, iterators = ...
 local charge, sorted_keys = native.charge, native.sorted_keys
 local error, pcall, rawget, select, type = error, pcall, rawget, select, type
 local getmetatable, setmetatable, raw_next, raw_tostring = getmetatable, setmetatable, next, tostring
@@ -17,9 +17,30 @@ local function expect_table(value, name)
   if type(value) ~= "table" then error(name .. ": expected a table, got " .. type(value), 3) end
 end
 
+-- Objects, which are tables that were given a metatable, are numbered as they are made, to give them an order.
+local serials, objects = setmetatable({}, { __mode = "k" }), 0
+
+local function by_serial(a, b) return (serials[a] or 0) < (serials[b] or 0) end
+
+-- Adds a table's keys that are tables or functions to a list. Returns whether they have but one order.
+function native.add_object_keys(t, keys)
+  local found, unnumbered = {}, 0
+  for key in raw_next, t do
+    if type(key) == "table" or type(key) == "function" then
+      found[#found + 1] = key
+      if not serials[key] then unnumbered = unnumbered + 1 end
+    end
+  end
+  raw_table.sort(found, by_serial)
+  raw_table.move(found, 1, #found, #keys + 1, keys)
+  return unnumbered < 2
+end
+
 local function keys_of(t)
   local keys, others = sorted_keys(t)
-  if others then error("a table with tables or functions for keys has no order to be walked in; use names", 3) end
+  if others and not native.add_object_keys(t, keys) then
+    error("a table with plain tables or functions for keys has no order to be walked in; use names", 3)
+  end
   charge(#keys)
   return keys
 end
@@ -27,24 +48,24 @@ end
 -- Our own hidden metatables count as none, so that a table in a state can be copied like any other.
 function lib.getmetatable(value) return getmetatable(value) or nil end
 
--- The members of each read-only global.
+-- The members of each library and namespace.
 local published = {}
 
 function lib.pairs(t)
   local metatable = getmetatable(t)
-  if type(metatable) == "table" and rawget(metatable, "__pairs") then return metatable.__pairs(t) end
+  if metatable and type(t) == "table" then
+    -- What `getmetatable` gives may be a stand-in.
+    local custom = rawget(native.metatable_of(t), "__pairs")
+    if custom then return custom(t) end
+  end
   expect_table(t, "pairs")
-  t = published[t] or t
-  local keys, index = keys_of(t), 0
-  return function()
-    for position = index + 1, #keys do
-      local value = rawget(t, keys[position])
-      if value ~= nil then
-        index = position
-        return keys[position], value
-      end
-    end
-  end, t, nil
+  if published[t] then
+    local all = {}
+    for name, member in raw_next, published[t] do all[name] = member end
+    for name, member in raw_next, t do all[name] = member end
+    t = all
+  end
+  return iterators.over_keys(t, keys_of(t)), t, nil
 end
 
 -- The last walk that `next` served, so that a whole walk sorts once. It holds for one handler or rule.
@@ -97,10 +118,18 @@ function lib.pcall(f, ...) return caught(nil, pcall(f, ...)) end
 function lib.xpcall(f, handler, ...) return caught(handler, pcall(f, ...)) end
 
 function lib.setmetatable(t, metatable)
-  for _, key in ipairs(type(metatable) == "table" and { "__gc", "__close", "__mode" } or {}) do
-    if rawget(metatable, key) ~= nil then error("setmetatable: levels cannot use " .. key, 2) end
+  if type(metatable) == "table" then
+    if rawget(metatable, "__gc") ~= nil then error("setmetatable: levels cannot use __gc", 2) end
+    if rawget(metatable, "__close") ~= nil then error("setmetatable: levels cannot use __close", 2) end
+    -- What a weak table holds would depend on when the collector runs, so it holds on to everything.
+    rawset(metatable, "__mode", nil)
   end
-  return setmetatable(t, metatable)
+  setmetatable(t, metatable)
+  if not serials[t] then
+    objects = objects + 1
+    serials[t] = objects
+  end
+  return t
 end
 
 local table = copy(raw_table, "pack")
@@ -205,7 +234,7 @@ end
 
 function string.gmatch(text, pattern, start)
   native.rehearse("gmatch", text, pattern, start)
-  return raw_string.gmatch(text, pattern, start)
+  return iterators.counted(raw_string.gmatch(text, pattern, start))
 end
 
 function string.gsub(text, pattern, replacement, most)
@@ -213,12 +242,8 @@ function string.gsub(text, pattern, replacement, most)
   return raw_string.gsub(text, pattern, replacement, most)
 end
 
-local of_strings = getmetatable("")
-of_strings.__index, of_strings.__metatable = {}, false
-for name, member in raw_next, string do of_strings.__index[name] = member end
-
 local maths = copy(math, [[abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger
-  modf pi rad sin sqrt tan tointeger type ult]])
+  modf pi rad sin sqrt tan tointeger type ult cosh frexp ldexp log10 pow sinh tanh]])
 
 local function names_in(...)
   local names = {}
@@ -228,32 +253,41 @@ local function names_in(...)
   return names
 end
 
--- Makes a read-only global of a table, in which a misspelt name is an error.
-local function publish(name, members)
+-- Every library and namespace, for the guard to watch.
+local namespaces = {}
+
+-- Makes a global of a table, in which a misspelt name is an error. It is read-only unless `is_open`.
+local function publish(name, members, is_open)
+  local namespace = {}
   setmetatable(members, { __index = function(_, key)
-    error(name .. ": " .. native.unknown("name", lib.tostring(key), names_in(members)), 2)
+    local full_name = name .. "." .. lib.tostring(key)
+    if native.may_be_nil(full_name) then return nil end
+    error(name .. ": " .. native.unknown("name", lib.tostring(key), names_in(members, namespace)), 2)
   end })
-  lib[name] = setmetatable({}, {
-    __index = members,
-    __newindex = function() error("`" .. name .. "` cannot be changed", 2) end,
-    __metatable = false,
-  })
-  published[lib[name]] = members
+  local function refuse() error("`" .. name .. "` cannot be changed", 2) end
+  setmetatable(namespace, { __index = members, __newindex = not is_open and refuse or nil, __metatable = false })
+  lib[name], namespaces[name], published[namespace] = namespace, namespace, members
 end
 
-publish("string", string)
-publish("table", table)
-publish("math", maths)
-publish("utf8", utf8)
+local methods = {}
+for name, member in raw_next, string do methods[name] = member end
+
+publish("string", string, true)
+publish("table", table, true)
+publish("math", maths, true)
+publish("utf8", utf8, true)
+
+-- What a level adds to `string` is a method of strings too.
+local of_strings = getmetatable("")
+of_strings.__index, of_strings.__metatable = setmetatable(methods, {
+  __index = function(_, name) return rawget(lib.string, name) end,
+}), false
 
 local globals = setmetatable({}, { __index = lib, __metatable = false })
 lib._G = globals
 
-local left_out = copy(setmetatable({}, { __index = function() return true end }),
-  "collectgarbage coroutine debug dofile io load loadfile loadstring os package warn")
-
 setmetatable(lib, { __index = function(_, name)
-  if left_out[name] then error("`" .. name .. "` is not available: a level runs in a sandbox", 2) end
+  if native.may_be_nil(lib.tostring(name)) then return nil end
   error(native.unknown("global", lib.tostring(name), names_in(lib, globals)), 2)
 end })
 
@@ -275,4 +309,4 @@ lib.require = native.framed(function(name)
   return required(name, xpcall(chunk, native.trace, name))
 end)
 
-return { lib = lib, globals = globals, math = maths, modules = modules, publish = publish }
+return { lib = lib, globals = globals, math = maths, modules = modules, namespaces = namespaces, publish = publish }

@@ -16,6 +16,17 @@ impl Script {
         self.host.clock_watched.get() && self.sim().state().timers.iter().any(Option::is_some)
     }
 
+    /// Finds out whether a rule reads a timer that is running in a state which this script did not play its way to.
+    pub fn notice_watched_clocks(&mut self) {
+        if !self.host.clock_watched.get() && self.sim().state().timers.iter().any(Option::is_some) {
+            // A rule that fails will do so again in play, and be reported then.
+            let _ = self.on_trial(|script| {
+                let asked = script.ask_rules();
+                script.leave(asked)
+            });
+        }
+    }
+
     /// Asks every rule, and gives the simulation their answers.
     pub fn ask_rules(&mut self) -> Result<(), Fault> {
         let host = self.host.clone();

@@ -11,7 +11,8 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, Std
 
 use super::budget::{Budget, TOO_BIG};
 use super::chunks::Chunks;
-use super::{patterns, raw};
+use super::locale::in_c_locale;
+use super::{absent, patterns, raw};
 use crate::fault::{self, Fault};
 use crate::limits;
 use crate::pack::Source;
@@ -83,7 +84,15 @@ impl Sandbox {
         let printer = services.clone();
         let print = move |_: &Lua, line: LuaString| printer.print(line.to_string_lossy()).map_err(mlua::Error::runtime);
         native.set("print", lua.create_function(print)?)?;
-        let prelude: Table = our_chunk(&lua, "=(prelude)", include_str!("prelude.lua"))?.call(&native)?;
+        let known = chunks.clone();
+        let may_be_nil = move |lua: &Lua, name: LuaString| {
+            let name = name.to_string_lossy();
+            let gives_default = |place: super::Place| absent::gives_default(&place.site().text, &name);
+            Ok(absent::is_absent(&name) || known.stack(lua).next().is_some_and(gives_default))
+        };
+        native.set("may_be_nil", lua.create_function(may_be_nil)?)?;
+        let iterators: Table = our_chunk(&lua, "=(iterators)", include_str!("iterators.lua"))?.call(())?;
+        let prelude: Table = our_chunk(&lua, "=(prelude)", include_str!("prelude.lua"))?.call((&native, iterators))?;
         let globals: Table = prelude.get("globals")?;
         let (known, environment) = (chunks.clone(), globals.clone());
         let module = lua.create_function(move |lua, (name, depth): (String, usize)| {
@@ -98,6 +107,11 @@ impl Sandbox {
     /// Makes a read-only global of a table of functions.
     pub fn publish(&self, name: &str, members: Table) -> mlua::Result<()> {
         self.prelude.get::<Function>("publish")?.call((name, members))
+    }
+
+    /// Adds a function to `math`.
+    pub fn provide_math(&self, name: &str, function: Function) -> mlua::Result<()> {
+        self.prelude.get::<Table>("math")?.raw_set(name, function)
     }
 
     pub fn provide(&self, name: &str, value: impl mlua::IntoLua) -> mlua::Result<()> {
@@ -151,7 +165,7 @@ impl Sandbox {
                     _ => lua.pop().map(Err),
                 }
             };
-            let outcome = call();
+            let outcome = in_c_locale(call);
             ffi::lua_settop(state, top);
             outcome
         })?;
@@ -222,6 +236,7 @@ fn natives(lua: &Lua, budget: &Rc<Budget>, traced: &Rc<RefCell<Option<Fault>>>) 
     native.set("sorted_keys", unsafe { lua.create_c_function(raw::sorted_keys) }?)?;
     // SAFETY: so does this one.
     native.set("framed", unsafe { lua.create_c_function(raw::framed) }?)?;
+    native.set("metatable_of", lua.create_function(|_, table: Table| Ok(table.metatable()))?)?;
     let unknown = |_: &Lua, (kind, name, known): (String, LuaString, Vec<LuaString>)| {
         Ok(fault::unknown(&kind, &name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))
     };

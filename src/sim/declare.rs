@@ -27,6 +27,7 @@ impl Default for Sim {
             released: None,
             loading: Some(0),
             action_steps: None,
+            motions_begun: 0,
         }
     }
 }

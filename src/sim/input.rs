@@ -1,7 +1,7 @@
 //! What a player can do.
 
-use super::{Choice, Event, Grip, Outcome, Sim};
-use crate::scene::NodeId;
+use super::{Anchor, Choice, Event, Grip, Outcome, Sim};
+use crate::scene::{GROUND, NodeId, PartId};
 
 /// A control's value is an index into its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,38 @@ impl Sim {
     /// Why the player cannot operate a control now, if so.
     pub fn obstacle(&self, control: usize) -> Option<Refusal> {
         let held = self.state.held.map(Refusal::HandFull);
-        self.silence().or(held).or((!self.state.controls[control].allowed).then_some(Refusal::Locked(control)))
+        self.silence().or(held).or((!self.is_allowed(control)).then_some(Refusal::Locked(control)))
+    }
+
+    /// Whether a control's rules allow it, and it has not vanished.
+    pub fn is_allowed(&self, control: usize) -> bool {
+        self.state.controls[control].allowed && !self.has_vanished(control)
+    }
+
+    /// Whether a control is found by pointing at something, and all of that is on parts that are not there.
+    pub fn has_vanished(&self, control: usize) -> bool {
+        let (world, control) = (&self.world, &self.world.controls[control]);
+        let under = |figure| self.part_under(figure);
+        let mut parts = control.parts_of(world).chain(control.figures_of(world).map(under)).peekable();
+        let is_absent = |part| world.scene.lineage(part).any(|part| self.state.parts[part].absent);
+        parts.peek().is_some() && parts.all(is_absent)
+    }
+
+    /// The part that a figure vanishes with.
+    fn part_under(&self, mut figure: usize) -> PartId {
+        let scene = &self.world.scene;
+        loop {
+            match self.world.figures[figure].anchor {
+                Anchor::Part(part) => return part,
+                Anchor::Node(node) => return scene.part_of(node),
+                // An actor falls when its node goes, and stays in sight, unless it is seen as a part.
+                Anchor::Actor(actor) => {
+                    let has_model = self.world.figures[figure].model.is_some();
+                    return self.world.actors[actor].carries.filter(|_| !has_model).unwrap_or(GROUND);
+                }
+                Anchor::Figure(parent) => figure = parent,
+            }
+        }
     }
 
     fn silence(&self) -> Option<Refusal> {

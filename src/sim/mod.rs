@@ -5,6 +5,7 @@ mod input;
 mod motion;
 pub mod packed;
 mod passage;
+mod rest;
 mod stance;
 mod state;
 mod walk;
@@ -15,8 +16,9 @@ use std::sync::Arc;
 
 pub use input::{Input, Refusal};
 pub use packed::{Handle, Kind};
+pub use rest::Motion;
 pub use state::{ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, Run, State, Stride};
-pub use world::{Actor, Anchor, CAMERA, Choice, Control, Figure, Follower, Grip, Joint, Timer, World};
+pub use world::{Actor, Anchor, CAMERA, Choice, Control, Entrance, Figure, Follower, Grip, Joint, Timer, World};
 
 use crate::action::{Channel, Signal};
 use crate::graph::Graph;
@@ -70,6 +72,7 @@ pub struct Sim {
     loading: Option<u32>,
     /// The size of all running actions, if known.
     action_steps: Option<usize>,
+    motions_begun: u64,
 }
 
 impl Sim {
@@ -175,16 +178,6 @@ impl Sim {
         let glides = state.follows.iter().filter_map(|follow| Some(follow.glide.as_ref()?.left()));
         let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|s| s.ticks.saturating_sub(s.elapsed));
         runs.chain(glides).chain(strides).chain(state.timers.iter().flatten().copied()).min().map(|ticks| ticks.max(1))
-    }
-
-    /// Whether no walk and no finite motion remains. Loops, patrols and timers do not count.
-    pub fn is_at_rest(&self) -> bool {
-        let state = &self.state;
-        let waits_for_the_hand = |actor: &ActorState| actor.stride.is_none() && state.held.is_some();
-        let walks = |(actor, now): (&Actor, &ActorState)| !actor.roams && now.is_walking() && !waits_for_the_hand(now);
-        !self.world.actors.iter().zip(&state.actors).any(walks)
-            && state.follows.iter().all(|follow| follow.glide.is_none())
-            && state.runs.iter().all(|run| run.paused || run.action.is_endless())
     }
 
     /// Whether a cutscene holds the player's input.

@@ -125,6 +125,7 @@ impl Sim {
     pub(super) fn push_run(&mut self, action: Action, name: Option<Arc<str>>, blocking: bool) {
         let from_load = self.loading.as_mut().map(|count| std::mem::replace(count, *count + 1));
         self.state.runs.push(Run { action, name, blocking, paused: false, from_load });
+        self.motions_begun += 1;
         self.changed = true;
     }
 
@@ -171,6 +172,7 @@ impl Sim {
                 self.state.set_value(channel, from);
             }
             self.state.follows[index].glide = Some(glide);
+            self.motions_begun += 1;
         }
     }
 }

@@ -100,12 +100,12 @@ pub fn tokens(mut bytes: &[u8]) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
-/// Replaces each handle, with nil where `twin` has none.
-pub fn translate(bytes: &[u8], mut twin: impl FnMut(Handle) -> Option<Handle>) -> Vec<u8> {
+/// Replaces each handle, with nil where `matching` has none.
+pub fn translate(bytes: &[u8], mut matching: impl FnMut(Handle) -> Option<Handle>) -> Vec<u8> {
     let mut translated = Vec::with_capacity(bytes.len());
     for token in tokens(bytes) {
         match token {
-            Token::Handle(handle) => twin(handle).map_or(Token::Nil, Token::Handle),
+            Token::Handle(handle) => matching(handle).map_or(Token::Nil, Token::Handle),
             other => other,
         }
         .write(&mut translated);

@@ -53,6 +53,9 @@ impl Sim {
     pub fn set_present(&mut self, part: PartId, present: bool) {
         self.note(self.state.parts[part].absent == present);
         self.state.parts[part].absent = !present;
+        if !present && self.state.held.is_some_and(|control| self.has_vanished(control)) {
+            self.let_go();
+        }
     }
 
     pub fn set_layer(&mut self, part: PartId, layer: u8) {

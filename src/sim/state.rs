@@ -144,6 +144,7 @@ pub struct State {
     pub runs: Vec<Run>,
     pub looks: Vec<Look>,
     pub focus: Option<Handle>,
+    /// The state of `math.random`.
     pub random: u64,
     /// The `level.state` tables, packed.
     #[serde(serialize_with = "super::packed::in_one_piece")]
@@ -202,13 +203,5 @@ impl State {
             Channel::Joint(joint) => self.joints[joint as usize].position = value.x,
             Channel::Look(figure, property) => self.looks[figure as usize][property as usize] = value,
         }
-    }
-
-    /// The next number of the SplitMix64 sequence.
-    pub fn next_random(&mut self) -> u64 {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ (self.random >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
     }
 }

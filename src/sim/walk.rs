@@ -17,6 +17,7 @@ impl Sim {
         }
         let now = &mut self.state.actors[actor];
         (now.goal, now.route) = (Some(to), way.map(|nodes| (nodes.into(), 0)));
+        self.motions_begun += u64::from(!self.world.actors[actor].roams);
         self.changed = true;
         true
     }

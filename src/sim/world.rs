@@ -65,6 +65,22 @@ impl Control {
         if let Grip::Joints(joints) = &self.grip { joints } else { &[] }
     }
 
+    /// The parts by which the pointer finds it.
+    pub fn parts_of(&self, world: &World) -> impl Iterator<Item = PartId> {
+        let dragged = self.joints().iter().map(|(joint, _)| world.joints[*joint].part);
+        let carried = self.led_actor().and_then(|actor| world.actors[actor].carries);
+        self.parts.iter().copied().chain(dragged).chain(carried)
+    }
+
+    /// The figures by which the pointer finds it.
+    pub fn figures_of(&self, world: &World) -> impl Iterator<Item = usize> {
+        self.figures.iter().copied().chain(self.led_actor().map(|actor| world.actors[actor].figure))
+    }
+
+    fn led_actor(&self) -> Option<usize> {
+        if let Grip::Actor(actor) = self.grip { Some(actor) } else { None }
+    }
+
     /// Whether there is something in the level to point at.
     pub fn has_handle(&self) -> bool {
         !self.figures.is_empty() || !self.parts.is_empty()
@@ -112,6 +128,14 @@ pub struct Figure {
     pub layer: Option<u8>,
 }
 
+/// A prop that stands for one end of a script's link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entrance {
+    pub figure: usize,
+    pub from: NodeId,
+    pub to: NodeId,
+}
+
 #[derive(Clone, Debug)]
 pub struct Timer {
     /// Running out is never good, so the solver may prefer having more time left.
@@ -138,6 +162,7 @@ pub struct World {
     pub followers: Vec<Follower>,
     pub follower_of: FxHashMap<Channel, usize>,
     pub edits: Vec<Edit>,
+    pub entrances: Vec<Entrance>,
     pub player: Option<usize>,
     pub goals: Vec<NodeId>,
     pub(super) figure_pieces: usize,
@@ -156,6 +181,7 @@ impl Default for World {
             followers: Vec::new(),
             follower_of: FxHashMap::default(),
             edits: Vec::new(),
+            entrances: Vec::new(),
             player: None,
             goals: Vec::new(),
             figure_pieces: 0,

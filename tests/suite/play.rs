@@ -7,7 +7,7 @@ use tribar::sim::{Grip, Input, Outcome};
 use crate::links::all_links;
 use crate::support::{BRIDGE, Driven, Workshop, repository, set, tap, walk};
 
-fn random_move(game: &Game, random: &mut fastrand::Rng) -> Move {
+pub fn random_move(game: &Game, random: &mut fastrand::Rng) -> Move {
     let mut sim = game.query();
     let reach = sim.world().player.map(|player| sim.reach(player, true)).unwrap_or_default();
     let (world, held) = (sim.world(), sim.state().held);
@@ -153,4 +153,66 @@ fn after_an_edit_a_recording_begins_at_the_last_restart() {
     assert_eq!(game.replayable_moves(), None);
     game.make(&[Move::Restart, set("bridge", 1)]);
     assert_eq!(game.replayable_moves().unwrap()[..2], [Move::Restart, set("bridge", 1)]);
+}
+
+/// Ways in which a platform, far from the path, never stands still for a single tick.
+const FERRIES: [&str; 5] = [
+    "action.run(action.loop(action.sequence { action.emit 'flip', action.delay(0.5) }))",
+    "rail:on('rest', function() level.emit 'flip' end) level.on('go', function() level.emit 'flip' end)",
+    "local clock = level.timer 'clock' clock:start(0.1) clock:on('done', function() clock:start(0.3) level.emit 'flip' end)",
+    "level.on('flip', function() state.laps = state.laps + 1 action.run(action.sequence { action.delay(0.4), action.emit 'flip' }) end)
+     level.emit 'flip'",
+    "action.run(action.loop(action.sequence { action.emit 'flip', action.delay(0.2) }))
+     scene.prop { name = 'lamp' }:follow('opacity', function() return state.out and 1 or 0.5 end)",
+];
+
+fn with_ferry(ferry: &str) -> Workshop {
+    Workshop::with(&format!(
+        "{BRIDGE} scene.add {{ parts = {{ ferry = {{ blocks = {{ {{ at = {{ 0, 0, 9 }} }} }} }} }} }}
+         local state, rail = level.state {{ out = false, laps = 0 }}, scene.part('ferry'):rail '+x'
+         rail:follow('position', function() return state.out and 2 or 0 end)
+         level.on('flip', function() state.out = not state.out end)
+         scene.node('b'):on('enter', function() level.emit 'go' end) {ferry}"
+    ))
+}
+
+#[test]
+fn a_wait_ends_although_something_is_set_moving_for_ever() {
+    for ferry in FERRIES {
+        let mut game = with_ferry(ferry).game();
+        game.make(&[walk("e"), set("bridge", 1)]);
+        assert_eq!((game.said(), game.at(), game.ticks()), (vec![], "e".into(), 120), "{ferry}");
+    }
+    with_ferry(FERRIES[0]).run(&["check"]).expect(0, "solved in 1 use");
+}
+
+#[test]
+fn a_wait_lasts_through_a_long_chain_of_motions_that_does_end() {
+    let mut game = with_ferry(
+        "level.on('go', function() level.emit 'flip' end)
+         rail:on('rest', function() state.laps = state.laps + 1 if state.laps < 100 then level.emit 'flip' end end)",
+    )
+    .game();
+    game.make(&[walk("b")]);
+    assert_eq!((game.ticks(), game.ask("state.laps")), (15 + 100 * 30, "100".into()));
+}
+
+#[test]
+fn a_control_is_locked_for_as_long_as_all_that_shows_it_has_vanished() {
+    let mut game = Workshop::with(&format!(
+        "{BRIDGE} local state = level.state {{ there = true }}
+         scene.add {{ parts = {{ room = {{}}, lever = {{ parent = 'room', blocks = {{ {{ at = {{ 0, 0, 9 }} }} }} }} }} }}
+         scene.part('room'):when(function() return state.there end)
+         rotator {{ part = 'lever', axis = '+y' }}
+         local bell, rope = scene.prop {{ name = 'bell', parent = 'lever' }}, scene.prop {{ name = 'rope', at = 'a' }}
+         level.control {{ name = 'ring', handle = bell }}
+         level.control {{ name = 'pull', handle = {{ bell, rope }} }}"
+    ))
+    .game();
+    game.make(&[Move::Grab("lever".into()), Move::Eval("state.there = false".into())]);
+    assert_eq!(game.sim().state().held, None);
+    let refusals = [set("lever", 1), tap("ring"), tap("pull")].map(|next| game.play(&next).err());
+    assert_eq!(refusals, [Some("lever is locked".into()), Some("ring is locked".into()), None]);
+    assert_eq!(game.ask("lever:allowed()"), "false");
+    game.make(&[Move::Eval("state.there = true".into()), set("lever", 1), tap("ring")]);
 }

@@ -162,7 +162,8 @@ fn aliases_lists_and_kept_references_come_through_whole() {
          end)",
     );
     game.make(&[tap("go")]);
-    workshop.save(&mut game, "{ { name = 'sword' } }", "{ { name = 'axe' }, { name = 'sword' } }");
+    workshop.save(&mut game, "{ { name = 'sword' } }", "{ { name = 'sword' }, { name = 'axe' } }");
+    assert_eq!(game.said(), ["the state still holds `KINDS[1]`, though its list has changed"]);
     assert_eq!(
         game.ask("state.home.x, state.here.x, state.held.name, state.odd, state.pegs"),
         "0\t1\tsword\t5\t{ { 2 }, { 1 } }"
@@ -179,4 +180,46 @@ fn a_second_reload_leaves_what_has_happened_since_the_first() {
     game.rest();
     workshop.save(&mut game, "at = \"a\"", "at = 'a', speed = 1");
     assert_eq!(game.at(), "e");
+}
+
+const GEARS: &str = "local base = level.tweak('base', 1)
+local GEARS = { slow = { speed = base }, fast = { speed = base * 2 } }
+local state = level.state {}
+level.control { name = 'slow' }:on('use', function() state.gear = GEARS.slow end)
+level.control { name = 'fast' }:on('use', function() state.gear = GEARS.fast end)";
+
+#[test]
+fn a_table_is_found_again_by_its_path_whatever_it_holds_now() {
+    for gear in ["slow", "fast"] {
+        let mut game = Workshop::with(GEARS).game();
+        game.make(&[tap(gear), Move::Tweak("base".into(), TweakValue::Number(2.0))]);
+        assert_eq!(game.said(), [""; 0]);
+        assert_eq!(game.ask(&format!("state.gear == GEARS.{gear}")), "true");
+    }
+}
+
+#[test]
+fn a_renamed_table_is_not_guessed_at_and_gets_a_notice() {
+    let workshop = Workshop::with(GEARS);
+    let mut game = workshop.game();
+    game.make(&[tap("fast")]);
+    workshop.save(&mut game, "fast = {", "quick = {");
+    assert_eq!(game.said(), ["the state held the table `GEARS.fast`, which cannot be found again"]);
+    assert_eq!(game.ask("state.gear"), "nil");
+}
+
+#[test]
+fn tables_of_one_path_are_told_apart_by_what_they_were_declared_for() {
+    let workshop = Workshop::with(
+        "local state = level.state {}
+         local function lamp(name)
+           local own = { name = name }
+           level.control { name = name }:on('use', function() state.lit = own end)
+         end
+         lamp 'red' lamp 'green'",
+    );
+    let mut game = workshop.game();
+    game.make(&[tap("red")]);
+    workshop.save(&mut game, "lamp 'red' lamp 'green'", "lamp 'blue' lamp 'green' lamp 'red'");
+    assert_eq!((game.said(), game.ask("state.lit.name")), (vec![], "red".into()));
 }

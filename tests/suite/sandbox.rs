@@ -11,9 +11,9 @@ fn assert_refused(level: &str, words: &str) {
 #[test]
 fn nothing_outside_the_pack_can_be_reached() {
     for name in ["io", "os", "load", "loadfile", "dofile", "package", "debug", "coroutine", "collectgarbage"] {
-        assert_refused(&format!("return {name}"), "not available");
+        assert_refused(&format!("assert({name} == nil) {name}()"), &format!("`{name}` is not available"));
     }
-    assert_refused("return string.dump", "unknown name `dump`");
+    assert_refused("string.dump(print)", "`string.dump` is not available");
     assert_refused("('').dump(print)", "attempt to call a nil value");
     let workshop = Workshop::with("");
     workshop.write("../secret.lua", "return 'the secret'");
@@ -134,4 +134,96 @@ fn ordinary_lua_works_as_it_does_elsewhere() {
         assert_eq!(game.ask(code), printed);
     }
     assert_refused("print 'a clue' error 'oops'", "printed: a clue");
+}
+
+#[test]
+fn a_library_can_look_for_what_other_luas_have_but_a_misspelt_name_is_an_error() {
+    let mut game = Workshop::with(
+        "local unpack, load, angle = unpack or table.unpack, loadstring or load, math.atan2 or math.atan
+         local has_ffi = jit and true or pcall(require, 'ffi')
+         Shelf = Shelf or { count = 2 }",
+    )
+    .game();
+    assert_eq!(game.ask("unpack { 1 }, load, angle(0, 1), has_ffi, Shelf.count"), "1\tnil\t0.0\tfalse\t2");
+    assert_refused("if levle then end", "did you mean `level`");
+    assert_refused("local shelf = Shelf or {}", "unknown global `Shelf`");
+    assert_refused("local floor = math.flor or error", "did you mean `floor`");
+    assert_refused("unpack { 1 }", "`unpack` is not available: a level is Lua 5.4");
+    assert_refused("math.atan2(1, 1)", "`math.atan2` is not available");
+}
+
+#[test]
+fn a_library_can_add_to_the_standard_ones_while_it_loads() {
+    let mut game =
+        Workshop::with("function math.half(x) return x / 2 end function string.twice(s) return s .. s end").game();
+    assert_eq!(game.ask("math.half(3), ('ab'):twice(), string.twice 'c'"), "1.5\tabab\tcc");
+    assert!(game.ask("math.half = print").contains("`math.half` was changed during play"));
+    assert_eq!(game.ask("math.half(1)"), "0.5");
+    assert_refused("function level.extra() end", "`level` cannot be changed");
+}
+
+#[test]
+fn weak_tables_hold_on_and_objects_are_walked_in_the_order_of_their_making() {
+    let mut game = Workshop::with(
+        "local children, names = setmetatable({}, { __mode = 'k' }), {}
+         for i = 1, 50 do children[setmetatable({ i }, {})] = true end
+         for i = 1, 100000 do local _ = { i } end
+         for child in pairs(children) do names[#names + 1] = child[1] end
+         local sealed = setmetatable({}, { __metatable = 'no', __pairs = function() return ipairs { 'x' } end })",
+    )
+    .game();
+    let in_order: Vec<_> = (1..=50).map(|number| number.to_string()).collect();
+    assert_eq!(game.ask("table.concat(names, ' ')"), in_order.join(" "));
+    assert_eq!(game.ask("for _, value in pairs(sealed) do print(value) end"), "x");
+    assert_refused("pairs { [{}] = 1, [{}] = 2 }", "has no order");
+}
+
+#[test]
+fn an_iterator_that_play_would_advance_is_named() {
+    for iterator in ["('one two'):gmatch '%a+'", "pairs { a = 1, b = 2 }"] {
+        let level =
+            format!("local word = {iterator}\nlevel.control {{ name = 'say' }}:on('use', function() word() end)");
+        let mut game = Workshop::with(&level).game();
+        game.make(&[tap("say")]);
+        let said = game.said();
+        assert!(said[0].contains("level.lua:2: `word` was changed during play"), "{said:?}");
+    }
+}
+
+#[test]
+fn each_scenario_has_the_same_random_numbers_which_are_not_its_levels() {
+    let workshop = Workshop::with("");
+    workshop.write(
+        "tests/scenarios/dice.lua",
+        "for i = 1, 2 do scenario('roll ' .. i, 'level', function(game)
+           print('mine', math.random(1000000))
+           game:eval 'print(\"its\", math.random(1000000))'
+           math.randomseed(i)
+           print('seeded', math.random(1000000))
+         end) end",
+    );
+    let out = workshop.run(&["test"]).expect(0, "2 passed").out;
+    let rolls = |whose: &str| out.lines().filter_map(|line| line.strip_prefix(whose)).collect::<Vec<_>>();
+    assert_eq!([rolls("mine")[1], rolls("its")[0], rolls("its")[1]], [rolls("mine")[0]; 3]);
+    assert_ne!(rolls("seeded")[0], rolls("seeded")[1]);
+}
+
+#[cfg(unix)]
+#[test]
+fn time_in_which_the_process_stands_still_is_not_held_against_a_script() {
+    use std::process::{Command, Stdio};
+    use std::thread::sleep;
+    use std::time::Duration;
+
+    let workshop = Workshop::with("level.control { name = 'think' }:on('use', function() for _ = 1, 2e7 do end end)");
+    workshop.write(
+        "tests/scenarios/think.lua",
+        "scenario('think', 'level', function(game) for _ = 1, 8 do game:use 'think' end end)",
+    );
+    let child = workshop.command(&["test"]).stdout(Stdio::null()).spawn().unwrap();
+    for (pause, signal) in [(200, "-STOP"), (1500, "-CONT")] {
+        sleep(Duration::from_millis(pause));
+        assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+    }
+    assert!(child.wait_with_output().unwrap().status.success());
 }

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use tribar::game::Progress;
+use tribar::game::{Game, Progress};
+use tribar::pack::Pack;
 
+use crate::play::random_move;
 use crate::support::{BRIDGE, Driven, LEVEL, Workshop, repository, set, walk};
 
 fn saved_on_the_bridge() -> (Workshop, Progress, PathBuf) {
@@ -77,4 +79,59 @@ fn a_save_in_format_1_opens_whole() {
     );
     game.rest();
     assert_eq!((game.said(), game.at()), (vec!["rang\tb".into()], "goal".into()));
+}
+
+/// Colours and speeds whose floats have no short spelling, an action as deep as is allowed, and a rule that reads a clock.
+const AWKWARD: &str = "
+local lamp, clock = scene.prop { name = 'lamp', model = 'lantern' }, level.timer 'clock'
+local state = level.state { third = 1 / 3, odd = { 0 / 0, -0.0, 1 / 0 } }
+local deep = action.tween(lamp, { color = 'accent', rotation = { 0.1, 0.2, 0.7 } }, { speed = 0.37, by = true })
+for _ = 1, 62 do deep = action.parallel { deep, action.delay(0.01) } end
+action.run(deep)
+lamp:follow('scale', function() return clock:left() / 7 end)
+level.control { name = 'roll' }:on('use', function()
+  state.third = state.third * math.random()
+  clock:start(3)
+  action.run(action.tween(lamp, { position = { math.random(), state.third, 0 } }, { ease = 'elastic_out' }))
+end)";
+
+#[test]
+fn saving_and_resuming_gives_the_very_same_state_in_every_level() {
+    let workshop = Workshop::with(&format!("{BRIDGE}{AWKWARD}"));
+    let for_tests = Pack::Lone(repository().join("tests/levels")).levels().unwrap();
+    let levels = [Pack::Builtin.levels().unwrap(), for_tests, vec![workshop.level(); 5]].concat();
+    let progress = Progress::of(&Pack::Builtin, &workshop.path("../data"));
+    for (level, seed) in levels.iter().zip(0..) {
+        let (mut game, mut random) = (Game::open(level).unwrap(), fastrand::Rng::with_seed(seed));
+        for _ in 0..16 {
+            // A refused move is a part of play too.
+            let _ = game.play(&random_move(&game, &mut random));
+            game.wait(random.u32(..50));
+            // No hand is on a control when a game is resumed.
+            if game.sim().state().held.is_some() {
+                continue;
+            }
+            progress.save("level", &game.place()).unwrap();
+            let mut resumed = Game::open(level).unwrap();
+            resumed.take_reports();
+            resumed.resume(progress.place("level").unwrap().unwrap());
+            assert_eq!(resumed.said(), [""; 0], "{}", level.name());
+            // What follows must be the same too.
+            for ticks in [0, 7] {
+                game.wait(ticks);
+                resumed.wait(ticks);
+                assert_eq!(resumed.sim().state(), game.sim().state(), "{}, {ticks} ticks on", level.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_from_before_tables_had_owners_finds_them_by_their_paths() {
+    let (workshop, progress, folder) = saved_on_the_bridge();
+    workshop.write(LEVEL, std::fs::read(repository().join("tests/saves/gears.lua")).unwrap());
+    std::fs::copy(repository().join("tests/saves/format_1_gears.json"), folder.join("level.json")).unwrap();
+    let mut game = workshop.game();
+    game.resume(progress.place("level").unwrap().unwrap());
+    assert_eq!((game.said(), game.ask("state.gear == GEARS.fast, state.gifts")), (vec![], "true\t1".into()));
 }

@@ -33,7 +33,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let rule = call.arg("rule");
         call.rule(Subject::Allow(call.index()), &rule)
     })?;
-    api.add("control:allowed", Rule, |call| Ok(call.sim().state().controls[call.index()].allowed))?;
+    api.add("control:allowed", Rule, |call| Ok(call.sim().is_allowed(call.index())))?;
     api.events("control:on", &["use"])
 }
 

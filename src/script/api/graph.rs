@@ -10,9 +10,10 @@ use crate::script::args::Read;
 use crate::script::host::Phase::{Loading, Rule};
 use crate::script::host::Subject;
 use crate::script::raw;
+use crate::sim::{Entrance, Kind};
 
 pub(super) fn register(api: &mut Api) -> Read<()> {
-    api.add("graph.link", Loading, |call| edit(call, false, &["when", "one_way", "cost", "travel"]))?;
+    api.add("graph.link", Loading, |call| edit(call, false, &["when", "one_way", "cost", "travel", "entrances"]))?;
     api.add("graph.cut", Loading, |call| edit(call, true, &["when", "one_way"]))?;
     api.add("graph.path", Rule, |call| {
         let (from, to) = (call.node("from")?, call.node("to")?);
@@ -29,8 +30,8 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
 fn search<T: Default>(call: &Call, from: NodeId, search: impl FnOnce(&mut Graph) -> T) -> T {
     let mut sim = call.sim();
     let blocks = sim.world().scene.blocks.len() as u32;
-    let work = || Some(sim.graph()).filter(|graph| graph.layout().exists(from)).map(search).unwrap_or_default();
-    call.shared.budget.with_grace(Duration::from_micros(4) * blocks, work)
+    call.shared.budget.grant(Duration::from_micros(4) * blocks);
+    Some(sim.graph()).filter(|graph| graph.layout().exists(from)).map(search).unwrap_or_default()
 }
 
 fn list(call: &Call, runs: &[&[NodeId]]) -> Read<mlua::Table> {
@@ -50,6 +51,9 @@ fn edit(call: &mut Call, cut: bool, keys: &[&str]) -> Read<()> {
     let travel = options.get("travel").maybe(|travel| travel.keyword(&ways))?.unwrap_or_default();
     let edit =
         call.sim().add_edit(Edit { a, b, cut, one_way: options.get("one_way").flag_or(false)?, cost, travel })?;
+    let props = options.get("entrances").maybe(|list| list.list(2, |prop| prop.handle(Kind::Figure)))?;
+    let entrances = props.into_iter().flatten().zip([(a, b), (b, a)]);
+    call.sim().declare().entrances.extend(entrances.map(|(figure, (from, to))| Entrance { figure, from, to }));
     options.get("when").maybe(|rule| call.rule(Subject::Edit(edit), rule))?;
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::limits;
 use crate::script::args::{Arg, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
 use crate::script::host::{Subject, Topic};
+use crate::script::random;
 use crate::script::tweak::{Tweak, TweakValue};
 use crate::sim::{Event, Kind, Outcome, Timer};
 
@@ -49,9 +50,12 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         })?;
     }
     api.add("level.outcome", Rule, |call| Ok(call.sim().state().outcome.name()))?;
-    api.add("math.random", Handler, random)?;
+    api.add("math.random", Handler, |call| {
+        let mut sim = call.sim();
+        random::draw(&mut sim.edit().random, &mut call.args)
+    })?;
     api.add("math.randomseed", Handler, |call| {
-        call.sim().edit().random = call.arg("seed").maybe(Arg::number)?.unwrap_or_default().to_bits();
+        call.sim().edit().random = random::seed(&mut call.args)?;
         Ok(())
     })?;
     timers(api)
@@ -150,20 +154,4 @@ fn tweak(call: &mut Call) -> Read<Value> {
     }
     tweaks.push(tweak);
     Ok(value)
-}
-
-fn random(call: &mut Call) -> Read<Value> {
-    let bound = |arg: Arg| arg.maybe(|arg| arg.value.as_integer().map_or_else(|| arg.whole(-(1 << 53), 1 << 53), Ok));
-    let bounds = (bound(call.arg("low"))?, bound(call.arg("high"))?);
-    let bits = call.sim().edit().next_random();
-    let (low, high) = match bounds {
-        (None, _) => return Ok(Value::Number((bits >> 11) as f64 / (1_u64 << 53) as f64)),
-        (Some(0), None) => (i64::MIN, i64::MAX),
-        (Some(high), None) => (1, high),
-        (Some(low), Some(high)) => (low, high),
-    };
-    if low > high {
-        return Err(Fault::new("the interval is empty"));
-    }
-    Ok(Value::Integer(low.wrapping_add(((u128::from(bits) * (u128::from(high.abs_diff(low)) + 1)) >> 64) as i64)))
 }

@@ -75,8 +75,14 @@ impl<'a> Call<'a> {
         handle
     }
 
-    fn callback(&self, function: &Arg) -> Read<usize> {
-        let callback = Callback { function: function.function()?, place: self.shared.chunks.stack(self.lua).next() };
+    /// The kind and the name of the handle that a method was called on.
+    fn subject_name(&self) -> String {
+        format!("{} {}", self.this.kind.name(), name_of(self.sim().world(), self.this))
+    }
+
+    fn callback(&self, function: &Arg, purpose: String) -> Read<usize> {
+        let place = self.shared.chunks.stack(self.lua).next();
+        let callback = Callback { function: function.function()?, purpose, place };
         let callbacks = &mut self.host().registry.borrow_mut().callbacks;
         limits::at_most(callbacks.len() + 1, limits::THINGS, "handlers and rules")?;
         callbacks.push(callback);
@@ -84,14 +90,15 @@ impl<'a> Call<'a> {
     }
 
     fn rule(&self, subject: Subject, function: &Arg) -> Read<()> {
-        let callback = self.callback(function)?;
+        let callback = self.callback(function, self.subject_name())?;
         self.host().registry.borrow_mut().rules.push((subject, callback));
         Ok(())
     }
 
     fn listen(&mut self, topic: Topic) -> Read<()> {
         let handler = self.arg("handler");
-        let callback = self.callback(&handler)?;
+        let purpose = if let Topic::Named(event) = &topic { format!("event {event}") } else { self.subject_name() };
+        let callback = self.callback(&handler, purpose)?;
         self.host().registry.borrow_mut().handlers.entry(topic).or_default().push(callback);
         Ok(())
     }

@@ -20,7 +20,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     })?;
     api.add("ui.label", Loading, |call| {
         let rule = call.arg("rule");
-        let callback = call.callback(&rule)?;
+        let callback = call.callback(&rule, "label".into())?;
         let labels = &mut call.host().registry.borrow_mut().labels;
         labels.push(callback);
         Ok(limits::at_most(labels.len(), limits::LABELS, "labels")?)

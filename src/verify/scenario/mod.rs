@@ -15,7 +15,7 @@ use crate::game::{Game, Move, Report};
 use crate::limits;
 use crate::pack::{Files, Pack, PackFile, Source};
 use crate::script::args::{Args, Read};
-use crate::script::{Cue, Sandbox, Services, our_chunk};
+use crate::script::{Cue, Sandbox, Services, our_chunk, random};
 
 /// How one scenario went.
 pub struct Outcome {
@@ -51,6 +51,8 @@ struct Bench {
     output: RefCell<Vec<String>>,
     /// Prints, captions, sounds and notices that the scenario has not asked for yet.
     unread: RefCell<Vec<Report>>,
+    /// The state of the scenarios' own `math.random`, which leaves the level's alone.
+    random: RefCell<u64>,
 }
 
 impl Services for Bench {
@@ -143,6 +145,15 @@ impl Suite {
         sandbox.publish("game", methods.clone())?;
         let expect: Table = our_chunk(lua, "=(expect)", include_str!("expect.lua"))?.call(&sandbox.globals)?;
         sandbox.publish("expect", expect.clone())?;
+        let shared = bench.clone();
+        let draw = move |_: &Lua, arguments| Ok(random::draw(&mut shared.random.borrow_mut(), &mut Args(arguments))?);
+        sandbox.provide_math("random", lua.create_function(draw)?)?;
+        let shared = bench.clone();
+        let seed = move |_: &Lua, arguments| {
+            shared.random.replace(random::seed(&mut Args(arguments))?);
+            Ok(())
+        };
+        sandbox.provide_math("randomseed", lua.create_function(seed)?)?;
         let declared = Rc::new(RefCell::new(Vec::<Declared>::new()));
         let (list, caller, running) = (declared.clone(), sandbox.caller(), bench.clone());
         let scenario = lua.create_function(move |lua, arguments: MultiValue| {
@@ -198,7 +209,8 @@ impl Suite {
 
 fn bench(file: &PackFile) -> Rc<Bench> {
     let files = RefCell::new(Files::new(file.pack.clone()));
-    Rc::new(Bench { files, game: RefCell::default(), output: RefCell::default(), unread: RefCell::default() })
+    let (game, output, unread, random) = Default::default();
+    Rc::new(Bench { files, game, output, unread, random })
 }
 
 /// Runs the scenarios of a file whose names contain `filter`, whatever the letter case.
@@ -211,7 +223,13 @@ pub fn run_file(file: &PackFile, filter: &str) -> FileOutcome {
         suite.call(&suite.sandbox.compile(&source, &suite.sandbox.globals)?, ())?;
         let mut declared = suite.declared.take();
         declared.retain(|scenario| scenario.name.to_lowercase().contains(&filter.to_lowercase()));
-        Ok(declared.iter().map(|scenario| suite.run(scenario, &mut files)).collect())
+        // Each begins with the same random numbers, so that a filter changes no result.
+        let random = *bench.random.borrow();
+        let run = |scenario| {
+            bench.random.replace(random);
+            suite.run(scenario, &mut files)
+        };
+        Ok(declared.iter().map(run).collect())
     });
     let unloadable = |fault| {
         let (name, output, time) = ("the file loads".into(), bench.output.take(), Duration::ZERO);

@@ -1,18 +1,15 @@
 //! Making the solver's moves, in the one simulation.
 
-use std::time::Instant;
-
 use super::key::{self, Key, KeyMaker};
 use super::options::{glides, next_happening};
 use super::shelf::Shelf;
 use super::step::Step;
-use crate::action::{Channel, TICKS_PER_SECOND};
+use crate::action::Channel;
 use crate::fault::Fault;
-use crate::game::Stage;
-use crate::limits;
+use crate::game::{Rest, Stage};
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
-use crate::script::Observed;
+use crate::script::{Observed, Stopwatch};
 use crate::sim::{Event, Grip, Handle, Input, Kind, Outcome, Sim};
 
 /// How finely the moments at which the player acts are told apart.
@@ -103,7 +100,7 @@ impl Explorer {
             let has_set_off = before != self.surroundings(input, control);
             self.findings.hurried |= has_set_off;
             if self.grain == Grain::Calm || self.grain == Grain::Brisk && !has_set_off {
-                self.pass_while(&mut ticks, |sim| is_under_way(sim, input, control).then_some(u32::MAX))?;
+                self.pass_while(&mut ticks, |stage, _| is_under_way(&stage.sim(), input, control).then_some(u32::MAX))?;
             }
         } else {
             let length = next_happening(&self.stage.sim(), &self.observed).unwrap_or(1);
@@ -147,10 +144,12 @@ impl Explorer {
                 return Err(fault.at(self.stage.script.site(Some(Handle::new(Kind::Timer, timer)))));
             }
         }
-        let (mut ticks, mut began) = (0, None);
-        while self.stage.sim().state().outcome != Outcome::Playing && !self.stage.sim().is_at_rest() {
-            self.stage.check_patience(ticks, *began.get_or_insert_with(Instant::now))?;
-            ticks += self.leap(limits::REST_SECONDS * TICKS_PER_SECOND)?;
+        let (mut ticks, mut stopwatch, mut rest) = (0, None, Rest::begin(&self.stage));
+        while self.stage.sim().state().outcome != Outcome::Playing
+            && let Some(most) = rest.ticks_left(&mut self.stage, ticks)
+        {
+            self.stage.check_patience(ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;
+            ticks += self.leap(most)?;
         }
         self.stage.heard.iter_mut().for_each(Vec::clear);
         Ok(())
@@ -160,10 +159,14 @@ impl Explorer {
     pub fn calm_down(&mut self, ticks: &mut u32) -> Result<(), Fault> {
         self.note_haste();
         if self.grain == Grain::Calm {
-            self.pass_while(ticks, |sim| (!sim.is_at_rest()).then_some(u32::MAX))?;
+            let mut rest = Rest::begin(&self.stage);
+            self.pass_while(ticks, |stage, waited| rest.ticks_left(stage, waited))?;
             // Falling in with a patrol's step keeps the number of its phases small.
-            let rest_of_stride = |sim: &Sim| sim.state().actors.iter().find_map(|actor| actor.stride);
-            self.pass_while(ticks, |sim| rest_of_stride(sim).filter(|s| s.elapsed > 0).map(|s| s.ticks - s.elapsed))?;
+            let rest_of_stride = |stage: &mut Stage, _| {
+                let stride = stage.sim().state().actors.iter().find_map(|actor| actor.stride)?;
+                (stride.elapsed > 0).then(|| stride.ticks - stride.elapsed)
+            };
+            self.pass_while(ticks, rest_of_stride)?;
         }
         self.stage.script.cues().clear();
         let mut sim = self.stage.script.sim_mut();
@@ -193,15 +196,19 @@ impl Explorer {
         }
     }
 
-    /// Lets time pass for as long as `most` gives a number of ticks, and the game has not ended.
-    fn pass_while(&mut self, ticks: &mut u32, most: impl Fn(&Sim) -> Option<u32>) -> Result<(), Fault> {
-        let mut began = None;
+    /// Lets time pass for as long as the game has not ended and `most`, told the ticks so far, gives some more.
+    fn pass_while(
+        &mut self,
+        ticks: &mut u32,
+        mut most: impl FnMut(&mut Stage, u32) -> Option<u32>,
+    ) -> Result<(), Fault> {
+        let (mut stopwatch, before) = (None, *ticks);
         loop {
             let sim = self.stage.sim();
-            let moving = sim.state().outcome == Outcome::Playing;
-            let Some(most) = most(&sim).filter(|_| moving && sim.horizon().is_some()) else { return Ok(()) };
+            let is_moving = sim.state().outcome == Outcome::Playing && sim.horizon().is_some();
             drop(sim);
-            self.stage.check_patience(*ticks, *began.get_or_insert_with(Instant::now))?;
+            let Some(most) = is_moving.then(|| most(&mut self.stage, *ticks - before)).flatten() else { return Ok(()) };
+            self.stage.check_patience(*ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;
             *ticks += self.leap(most)?;
             if !self.stage.sim().is_at_rest() && self.stage.sim().player().is_none_or(|player| !player.is_walking()) {
                 let sim = self.stage.sim();

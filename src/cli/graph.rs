@@ -7,6 +7,9 @@ use serde::Serialize;
 use super::arguments::{Graph, Posed};
 use super::{Exit, Failure, Status, find_level, terminal, wrong_call};
 use crate::game::Game;
+use crate::graph::{LinkKind, Seam};
+use crate::maps::FxHashSet;
+use crate::scene::NodeId;
 use crate::sim::{Choice, World};
 
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,8 +63,16 @@ pub(super) fn pose(posed: &Posed, silent: bool) -> Result<Game, Failure> {
 
 pub(super) fn run(arguments: &Graph) -> Exit {
     let game = pose(&arguments.posed, arguments.json)?;
-    let mut sim = game.query();
-    let graph = &*sim.graph();
+    let sim = game.sim();
+    let graph = sim.settled_graph();
+    // Walls that nobody can get to are not drawn as joined, so their illusions are not listed.
+    let mended = std::cell::LazyCell::new(|| {
+        let seams = graph.layout().seams(&graph.layout().walked_walls(sim.named_nodes()));
+        seams.iter().flat_map(|Seam { blocks: [a, b], .. }| [(*a, *b), (*b, *a)]).collect::<FxHashSet<_>>()
+    });
+    let is_shown = |(node, link, _): &(NodeId, crate::graph::Link, bool)| {
+        link.kind != LinkKind::Illusion || mended.contains(&(node.block(), link.to.block()))
+    };
     let end = |node| {
         let (block, up) = graph.layout().face(node);
         let part = Some(graph.layout().scene().parts.name(block.part as usize)).filter(|name| !name.is_empty());
@@ -72,7 +83,7 @@ pub(super) fn run(arguments: &Graph) -> Exit {
         let (a, b) = if one_way || a < b { (a, b) } else { (b, a) };
         Link { a, b, kind: link.kind.name(), one_way }
     };
-    let mut links: Vec<_> = graph.all_links().map(link).collect();
+    let mut links: Vec<_> = graph.all_links().filter(is_shown).map(link).collect();
     links.sort_unstable();
     if arguments.json {
         terminal::say_json(&Listing { links });

@@ -1,7 +1,7 @@
 //! The links that searches have derived so far, in dense arrays.
 
 use crate::lattice::Dir;
-use crate::maps::FxHashMap;
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::NodeId;
 
 /// A node's position in the arrays, or one of the markers below.
@@ -17,13 +17,16 @@ pub(super) struct Known {
     bits: u32,
     pub neighbours: Vec<[Slot; 4]>,
     pub crowded: FxHashMap<Slot, Vec<Slot>>,
+    /// The nodes whose links any move can change.
+    pub looked_far: FxHashSet<NodeId>,
 }
 
 impl Known {
     pub fn new(blocks: usize) -> Self {
         let bits = blocks.next_power_of_two().ilog2();
         // Zeroed memory costs nothing until it is touched.
-        Self { bits, neighbours: vec![[UNKNOWN; 4]; (6 << bits) + MARKERS as usize], crowded: FxHashMap::default() }
+        let neighbours = vec![[UNKNOWN; 4]; (6 << bits) + MARKERS as usize];
+        Self { bits, neighbours, crowded: FxHashMap::default(), looked_far: FxHashSet::default() }
     }
 
     pub fn slot(&self, node: NodeId) -> Slot {

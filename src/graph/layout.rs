@@ -28,15 +28,18 @@ pub struct Layout {
     columns: Columns,
     pub(super) has_fences: bool,
     pub(super) has_ladders: bool,
+    /// Ladders count as slopes.
+    pub(super) has_slopes: bool,
     pub(super) has_carried_slopes: bool,
 }
 
 impl Layout {
-    pub(super) fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
+    pub fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
         let others: Vec<_> = scene.blocks.iter().filter(|block| !block.shape.is_boxy()).collect();
         Self {
             has_fences: others.iter().any(|block| block.shape.is_fence()),
             has_ladders: others.iter().any(|block| block.shape == Shape::Ladder),
+            has_slopes: others.iter().any(|block| block.shape.is_solid() || block.shape == Shape::Ladder),
             has_carried_slopes: others
                 .iter()
                 .any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
@@ -58,7 +61,7 @@ impl Layout {
         &self.stances
     }
 
-    pub(super) fn place(&mut self, part: PartId, stance: Stance) {
+    pub fn place(&mut self, part: PartId, stance: Stance) {
         if (Stance { loose: stance.loose, ..self.stances[part] }) == stance {
             self.stances[part] = stance;
             return;

@@ -5,6 +5,7 @@
 mod columns;
 mod known;
 mod layout;
+mod patch;
 mod pick;
 mod rule;
 mod seams;
@@ -15,12 +16,15 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 pub use layout::{Layout, Stance};
+pub use patch::Patch;
 pub use pick::Hit;
+pub use seams::{Seam, Surface};
 
 use crate::lattice::{Column, Dir, column};
 use crate::maps::FxHashMap;
 use crate::scene::{NodeId, PartId, Port, Scene};
 use known::Known;
+use rule::Derived;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LinkKind {
@@ -76,7 +80,7 @@ impl Edit {
     }
 }
 
-/// How many columns away a block can affect a node's links.
+/// How many columns away a block can affect a node's links, unless they have looked far.
 const REACH: i32 = 3;
 
 pub struct Graph {
@@ -141,10 +145,15 @@ impl Graph {
 
     /// The links that leave a node, derived afresh.
     pub fn links(&self, node: NodeId) -> SmallVec<[Link; 4]> {
-        let mut links = self.layout.derive(node);
+        self.derive(node).links
+    }
+
+    fn derive(&self, node: NodeId) -> Derived {
+        let mut derived = self.layout.derive(node);
         let Some(edits) = self.edits_at.get(&node).filter(|_| self.layout.exists(node)) else {
-            return links;
+            return derived;
         };
+        let links = &mut derived.links;
         for &index in edits.iter().filter(|index| self.active[**index]) {
             let edit = &self.edits[index];
             let to = edit.other_end(node);
@@ -156,7 +165,7 @@ impl Graph {
                 links.push(Link { to, kind: LinkKind::Script, ports: None, edit: Some(index) });
             }
         }
-        links
+        derived
     }
 
     /// The cheapest link from one node to another.
@@ -209,6 +218,9 @@ impl Graph {
         if moved.keys().map(|part| scene.parts[*part].blocks.len()).sum::<usize>() * 64 > scene.blocks.len() {
             self.known = Known::new(scene.blocks.len());
             return;
+        }
+        for node in std::mem::take(&mut self.known.looked_far) {
+            self.known.forget(node);
         }
         for &index in blocks() {
             let block = &scene.blocks[index as usize];

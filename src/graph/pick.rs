@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::layout::Layout;
+use super::patch::Patch;
 use crate::lattice::{Dir, Triangle, column, depth};
 use crate::scene::{Block, NodeId, Shape};
 
@@ -17,20 +18,32 @@ pub struct Hit {
 }
 
 impl Layout {
-    /// The front face at a place on screen. Ornaments and railings let the pointer through.
-    pub fn hit(&self, at: Vec2) -> Option<Hit> {
-        let candidates = Triangle::under(at).aliases().into_iter().filter_map(|alias| {
-            self.stack(column(alias.cell)).iter().find_map(|entry| {
-                let index = entry.block as usize;
-                let block = self.block(index);
+    /// The face that is seen at a place on screen, once the patches are drawn. Ornaments and railings let the
+    /// pointer through.
+    pub fn hit(&self, at: Vec2, patches: &[Patch]) -> Option<Hit> {
+        let front = self.hits(at).max_by_key(|hit| (hit.layer, hit.depth))?;
+        let mended = patches.iter().find_map(|patch| {
+            let side = *patch.shifts.get(&front.block)?;
+            let joined_depth = |hit: &Hit| {
+                let shift = *patch.shifts.get(&hit.block)?;
+                (shift != side || *hit == front).then_some(hit.depth - 3 * shift)
+            };
+            self.hits(at).max_by_key(joined_depth).filter(|hit| *hit != front)
+        });
+        mended.or(Some(front))
+    }
+
+    /// Every face at a place on screen.
+    fn hits(&self, at: Vec2) -> impl Iterator<Item = Hit> {
+        Triangle::under(at).aliases().into_iter().flat_map(move |alias| {
+            self.stack(column(alias.cell)).iter().filter_map(move |entry| {
+                let block = self.block(entry.block as usize);
                 // A ladder takes the pointer where a wall in its place would.
                 let outline = if block.shape == Shape::Ladder { Shape::Wall } else { block.shape };
-                let seen = Block { shape: outline, ..block }.hides(&alias);
-                let hit = Hit { block: index, face: alias.face, layer: entry.layer, depth: entry.depth };
-                (seen && !self.is_mended(index, alias.face)).then_some(hit)
+                let hit = Hit { block: entry.block as usize, face: alias.face, layer: entry.layer, depth: entry.depth };
+                Block { shape: outline, ..block }.hides(&alias).then_some(hit)
             })
-        });
-        candidates.max_by_key(|hit| (hit.layer, hit.depth))
+        })
     }
 
     /// The front face along any ray, given by a point and the way to the eye. Each block counts as its

@@ -20,18 +20,30 @@ pub(super) struct End {
 
 type Ends = SmallVec<[End; 1]>;
 
+#[derive(Default)]
+pub(super) struct Derived {
+    pub links: SmallVec<[Link; 4]>,
+    /// Whether a block at any distance can have a say in them, by what [`Layout::stands_on`] asks.
+    pub looked_far: bool,
+}
+
 impl Layout {
     /// The flat and illusion links that leave a node.
-    pub(super) fn derive(&self, node: NodeId) -> SmallVec<[Link; 4]> {
-        let mut links = SmallVec::new();
+    pub(super) fn derive(&self, node: NodeId) -> Derived {
+        let mut derived = Derived::default();
         if !self.exists(node) {
-            return links;
+            return derived;
         }
         let (block, face) = self.face(node);
         for &port in &block.ports(face) {
             let here = End { index: node.block(), block, face, port };
             let (kind, others) = match self.flat_partners(&port) {
-                flat if flat.is_empty() => (LinkKind::Illusion, self.illusion_partners(&here)),
+                flat if flat.is_empty() => {
+                    let mut seeming = self.seeming_partners(&here);
+                    derived.looked_far |= !seeming.is_empty();
+                    seeming.retain(|there| !self.is_a_mere_step(&here, there));
+                    (LinkKind::Illusion, seeming)
+                }
                 flat => (LinkKind::Flat, flat),
             };
             for other in &others {
@@ -39,11 +51,11 @@ impl Layout {
                 let fenced = self.has_fences
                     && (self.is_fenced(&port) || kind == LinkKind::Illusion && self.is_fenced(&other.port));
                 if other.block.walk && !fenced && self.move_together(node, to) {
-                    links.push(Link { to, kind, ports: Some((port, other.port)), edit: None });
+                    derived.links.push(Link { to, kind, ports: Some((port, other.port)), edit: None });
                 }
             }
         }
-        links
+        derived
     }
 
     /// The uncovered surface of a block that has a given port.
@@ -83,7 +95,7 @@ impl Layout {
     }
 
     /// The surfaces that only seem to meet a port which has no flat partner, walkable or not.
-    pub(super) fn illusion_partners(&self, here: &End) -> Ends {
+    pub(super) fn seeming_partners(&self, here: &End) -> Ends {
         let mut ends = Ends::new();
         let port = here.port;
         if !port.up.is_positive() || !self.can_deceive(&here.block) {
@@ -104,6 +116,25 @@ impl Layout {
             }
         }
         ends
+    }
+
+    /// Whether one side of a seam stands on the other, so that the eye sees a block on a floor, and no path.
+    pub(super) fn is_a_mere_step(&self, a: &End, b: &End) -> bool {
+        let (up, a, b) = (a.port.up, a.port.cell(), b.port.cell());
+        self.stands_on(a, b, up) || self.stands_on(b, a, up)
+    }
+
+    /// Whether solids lead from a cell straight down to the plane of a floor's cell that it meets on screen,
+    /// and that floor runs on unbroken behind them, from their foot to there.
+    pub(super) fn stands_on(&self, top: Cell, floor: Cell, up: Dir) -> bool {
+        let is_filled = |cell: Cell| self.entries_at(cell).any(|entry| entry.solid);
+        let height = (top - floor)[up.axis()];
+        let (foot, [a, _, b, _]) = (top - height * up.vector(), up.sides().map(Dir::vector));
+        let behind = |steps: i32| foot - steps * (a + b);
+        let is_floored = |cell: Cell| is_filled(cell) && (is_filled(cell + a) || is_filled(cell + b));
+        height > 0
+            && (0..=height).all(|down| is_filled(top - down * up.vector()))
+            && (1..=(foot - floor).dot(a).min((foot - floor).dot(b))).map(behind).all(is_floored)
     }
 
     fn can_deceive(&self, block: &Block) -> bool {
@@ -131,12 +162,16 @@ impl Layout {
         let (near, far) = if self.rank(a) > self.rank(b) { (a, b) } else { (b, a) };
         let mut ignored: SmallVec<[Cell; 4]> = smallvec![near.block.cell, far.block.cell];
         let along = a.port.up.third(a.port.out).vector();
-        for step in [along, -along] {
-            if self.continues(near, step) && self.continues(far, step) {
-                ignored.push(near.block.cell + step);
-            }
+        let is_wide = [along, -along].into_iter().any(|step| self.continues(near, step) && self.continues(far, step));
+        if is_wide || self.is_a_tip(near.block.cell) && self.is_a_tip(far.block.cell) {
+            ignored.extend([near.block.cell + along, near.block.cell - along]);
         }
         [near, far].iter().all(|end| self.shows(end.port.triangle(), self.rank(end), &ignored))
+    }
+
+    /// Whether a cell is the end of a bar: at most one solid touches it.
+    pub(super) fn is_a_tip(&self, cell: Cell) -> bool {
+        Dir::ALL.iter().filter(|side| self.is_solid(cell + side.vector())).count() <= 1
     }
 
     /// Whether a seam's side goes on into the next cell along it.

@@ -1,49 +1,97 @@
-//! The faces that the picture must leave out for illusions to look whole.
+//! Finding the seams at which the picture must show two pieces as if they were really joined.
 
 use super::layout::Layout;
 use super::rule::End;
-use crate::lattice::{Dir, column};
-use crate::scene::{NodeId, Port};
+use crate::lattice::{Dir, column, depth};
+use crate::maps::FxHashSet;
+use crate::scene::{NodeId, Port, Shape};
+
+/// What a seam lies on. Where two seams contradict each other, the picture follows the earlier kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Surface {
+    /// A wall that somebody can get to. Its blocks have tops too, which line up by chance.
+    WalkedWall,
+    Floor,
+    /// The sides of the tips of two bars.
+    Tips,
+}
+
+/// Two blocks whose edges meet on screen, and not in the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Seam {
+    pub surface: Surface,
+    pub blocks: [usize; 2],
+    /// How many times (1, 1, 1) the second is nearer than it would be if they really met.
+    pub shift: i32,
+}
 
 impl Layout {
-    /// Every face to leave out, in order.
-    pub fn mended_faces(&self) -> Vec<NodeId> {
-        let blocks = self.stacks().flat_map(|stack| self.foremost(stack));
-        let faces = blocks.flat_map(|entry| Dir::POSITIVE.map(|out| (entry.block as usize, out)));
-        let mut mended: Vec<_> =
-            faces.filter(|(block, out)| self.is_mended(*block, *out)).map(|(b, out)| self.node(b, out)).collect();
-        mended.sort_unstable();
-        mended
-    }
-
-    /// Whether a block's end face stands in front of the farther block that seems to continue it.
-    pub(super) fn is_mended(&self, index: usize, out: Dir) -> bool {
-        let block = self.block(index);
-        let next = block.cell + out.vector();
-        let rank = (self.layer(index), crate::lattice::depth(block.cell));
-        let has_something_behind = |cell| self.stack(column(cell)).last().is_some_and(|last| last.rank() < rank);
-        let ups = || Dir::POSITIVE.into_iter().filter(|up| *up != out);
-        if !(has_something_behind(next) || ups().any(|up| has_something_behind(next + up.vector()))) {
-            return false;
+    /// The nodes of walls that somebody can get to: from a ramp or a bend, or from one of `starts`.
+    pub fn walked_walls(&self, starts: impl Iterator<Item = NodeId>) -> FxHashSet<NodeId> {
+        let blocks = self.scene().blocks.iter().enumerate();
+        let curves = blocks.filter(|(_, block)| matches!(block.shape, Shape::Ramp | Shape::Bend));
+        let mut open: Vec<_> = curves.map(|(index, block)| NodeId::new(index, block.up)).collect();
+        open.extend(starts.filter(|node| self.is_on_a_wall(*node)));
+        let mut walls: FxHashSet<_> = open.iter().copied().collect();
+        while let Some(node) = open.pop() {
+            let next = self.derive(node).links.into_iter().map(|link| link.to);
+            open.extend(next.filter(|node| self.is_on_a_wall(*node) && walls.insert(*node)));
         }
-        block.is_flat(out)
-            && !self.is_solid(next)
-            && ups().any(|up| {
-                let port = Port { at: 2 * block.cell + up.vector() + out.vector(), up, out };
-                let here = End { index, block, face: up, port };
-                let is_end = block.has_surface(up) && block.ports(up).contains(&port) && self.is_open(&block, up);
-                is_end
-                    && self.flat_partners(&port).is_empty()
-                    && self.illusion_partners(&here).iter().any(|other| self.needs_mending(&here, other))
-            })
+        walls
     }
 
-    fn needs_mending(&self, near: &End, far: &End) -> bool {
-        // A far cube, or the slope that goes down from the seam, fills the gap that the face leaves.
-        let fills_gap = far.block.shape.is_boxy();
-        // Walls line up by chance all the time, so they are mended only where two bars meet.
-        let is_bar =
-            |end: &End| !near.port.out.sides().iter().any(|side| self.is_solid(end.block.cell + side.vector()));
-        self.rank(near) > self.rank(far) && fills_gap && (near.port.up == Dir::PosY || is_bar(near) && is_bar(far))
+    pub fn is_on_a_wall(&self, node: NodeId) -> bool {
+        self.face(node).1 != Dir::PosY
+    }
+
+    /// Every seam to mend, in order, whether or not one may walk across it.
+    ///
+    /// Walls line up by chance all the time. So where nobody walks on them, only the tips of bars are
+    /// joined.
+    pub fn seams(&self, walked_walls: &FxHashSet<NodeId>) -> Vec<Seam> {
+        let mut seams = Vec::new();
+        for index in self.stacks().flat_map(|stack| self.foremost(stack)).map(|entry| entry.block as usize) {
+            for (here, there) in self.meetings(index) {
+                let is_walked = |end: &End| walked_walls.contains(&self.node(end.index, end.face));
+                let surface = if here.port.up == Dir::PosY {
+                    Surface::Floor
+                } else if is_walked(&here) || is_walked(&there) {
+                    Surface::WalkedWall
+                } else if self.is_a_tip(here.block.cell) && self.is_a_tip(there.block.cell) {
+                    Surface::Tips
+                } else {
+                    continue;
+                };
+                seams.push(Seam { surface, blocks: [index, there.index], shift: (there.port.at - here.port.at).x / 2 });
+            }
+        }
+        seams.sort_unstable();
+        // Two blocks can meet on two of their sides.
+        let mut seen = FxHashSet::default();
+        seams.retain(|seam| seen.insert(seam.blocks));
+        seams
+    }
+
+    /// The ends that seem to meet those of a block. Each pair is found from the side whose port points the positive way.
+    fn meetings(&self, index: usize) -> Vec<(End, End)> {
+        let (block, mut meetings) = (self.block(index), Vec::new());
+        let faces = if block.shape.is_boxy() { &Dir::POSITIVE[..] } else { &Dir::ALL };
+        for &face in faces.iter().filter(|face| block.has_surface(**face) && self.is_open(&block, **face)) {
+            for port in block.ports(face).into_iter().filter(|port| port.out.is_positive() && self.may_be_a_seam(port))
+            {
+                let here = End { index, block, face, port };
+                let partners = self.seeming_partners(&here).into_iter();
+                meetings.extend(partners.filter(|there| !self.is_a_mere_step(&here, there)).map(|there| (here, there)));
+            }
+        }
+        meetings
+    }
+
+    /// Nearly all ports fail the first half of this, which is quick.
+    fn may_be_a_seam(&self, port: &Port) -> bool {
+        let next = port.cell() + port.out.vector();
+        let has_a_stranger = |cell| self.stack(column(cell)).iter().any(|entry| entry.depth != depth(cell));
+        (has_a_stranger(next) || self.has_slopes && has_a_stranger(next + port.up.vector()))
+            && self.flat_partners(port).is_empty()
     }
 }

@@ -89,8 +89,10 @@ impl Graph {
             let Some(&(slot, _)) = queue[..found].get(position).filter(|(slot, _)| *slot != goal) else { break };
             match neighbours[slot as usize][0] {
                 UNKNOWN => {
-                    let links = self.links(self.known.node(slot));
-                    self.known.learn(slot, links.iter().map(|link| link.to));
+                    let node = self.known.node(slot);
+                    let derived = self.derive(node);
+                    self.known.learn(slot, derived.links.iter().map(|link| link.to));
+                    self.known.looked_far.extend(derived.looked_far.then_some(node));
                 }
                 CROWDED => {
                     let crowd = &self.known.crowded[&slot];

@@ -8,7 +8,7 @@ use super::{Event, Joint, JointState, Sim};
 use crate::action::{Action, Channel, Ease, Tween};
 use crate::graph::{Graph, Stance};
 use crate::lattice::Pose;
-use crate::scene::{PartId, Scene};
+use crate::scene::{NodeId, PartId, Scene};
 
 impl Joint {
     /// How the joint at a stop moves its part within its parent.
@@ -128,19 +128,33 @@ impl Sim {
         }
     }
 
+    /// The nodes that the level has put somebody on, or names as somewhere to go.
+    pub fn named_nodes(&self) -> impl Iterator<Item = NodeId> {
+        let world = &self.world;
+        let actors =
+            self.state.actors.iter().map(|actor| actor.node).chain(world.actors.iter().map(|actor| actor.start));
+        let linked = world.edits.iter().filter(|edit| !edit.cut).flat_map(|edit| [edit.a, edit.b]);
+        actors.chain(linked).chain(world.goals.iter().chain(world.scene.marks.iter()).copied())
+    }
+
     fn stances(&self) -> Vec<Stance> {
+        self.stances_with(|joint| self.state.joints[joint].stood, |actor| self.state.actors[actor].node)
+    }
+
+    /// How the parts would stand with each joint at a given stop, and each actor on a given node.
+    pub fn stances_with(&self, stop: impl Fn(usize) -> i32, node: impl Fn(usize) -> NodeId) -> Vec<Stance> {
         let scene = &self.world.scene;
         // First each part within its parent.
         let mut stances = vec![Stance::STILL; scene.parts.len()];
-        for (joint, now) in self.world.joints.iter().zip(&self.state.joints) {
-            stances[joint.part].pose = joint.pose(scene, now.stood);
-            stances[joint.part].loose = if now.loose { joint.part } else { 0 };
+        for (index, joint) in self.world.joints.iter().enumerate() {
+            stances[joint.part].pose = joint.pose(scene, stop(index));
+            stances[joint.part].loose = if self.state.joints[index].loose { joint.part } else { 0 };
         }
         let carriers =
-            || self.world.actors.iter().zip(&self.state.actors).filter_map(|(a, now)| Some((a.carries?, a, now)));
-        for (part, _, now) in carriers() {
+            || self.world.actors.iter().enumerate().filter_map(|(index, actor)| Some((actor.carries?, index)));
+        for (part, actor) in carriers() {
             stances[part].carried = true;
-            stances[part].loose = if now.stride.is_some() { part } else { 0 };
+            stances[part].loose = if self.state.actors[actor].stride.is_some() { part } else { 0 };
         }
         for part in 1..stances.len() {
             let (outer, own, rules) = (stances[scene.parts[part].parent], stances[part], self.state.parts[part]);
@@ -152,10 +166,10 @@ impl Sim {
                 carried: own.carried || outer.carried,
             };
         }
-        for (part, actor, now) in carriers() {
-            let under = stances[scene.part_of(now.node)];
-            let shift: IVec3 =
-                under.pose.cell(scene.blocks[now.node.block()].cell) - scene.blocks[actor.start.block()].cell;
+        for (part, actor) in carriers() {
+            let (now, start) = (node(actor), self.world.actors[actor].start);
+            let under = stances[scene.part_of(now)];
+            let shift: IVec3 = under.pose.cell(scene.blocks[now.block()].cell) - scene.blocks[start.block()].cell;
             for inner in (part..stances.len()).filter(|inner| scene.is_within(*inner, part)) {
                 stances[inner].pose = Pose::shifted(shift).after(&stances[inner].pose);
                 if stances[inner].loose == 0 {

@@ -58,6 +58,7 @@ pub struct App {
     saved_settings: Settings,
     record: Option<PathBuf>,
     verbose: bool,
+    had_dialog: bool,
     pub is_quitting: bool,
 }
 
@@ -96,6 +97,7 @@ impl App {
             saved_settings: settings,
             record,
             verbose,
+            had_dialog: false,
             is_quitting: false,
         })
     }
@@ -219,9 +221,9 @@ impl App {
 
     pub fn update(&mut self, size: Vec2, seconds: f32) {
         if let Screen::Level(_, session) = &mut self.screen {
-            let had_dialog = session.has_dialog();
             session.update(size, if self.page.is_some() { 0.0 } else { seconds }, &mut self.services);
-            self.services.announcements.extend((session.has_dialog() && !had_dialog).then(|| "dialog".to_owned()));
+            let had_dialog = std::mem::replace(&mut self.had_dialog, session.has_dialog());
+            self.services.announcements.extend((self.had_dialog && !had_dialog).then(|| "dialog".to_owned()));
             self.is_quitting |= session.has_been_shown();
         }
     }

@@ -36,6 +36,8 @@ pub struct Inputs {
     last_press: Option<(Instant, Vec2, Context)>,
     is_panning: bool,
     finger: Option<u64>,
+    /// Which buttons were on screen when a key last went down.
+    key_context: Context,
 }
 
 impl Inputs {
@@ -171,7 +173,10 @@ impl Inputs {
                 | Command::SingleStep
                 | Command::Zoom(_)
         );
-        if event.repeat && !repeats {
+        if !event.repeat {
+            self.key_context = app.context();
+        } else if !repeats || self.key_context != app.context() {
+            // A key that is still held from walking must not wander among a dialog's buttons.
             return;
         }
         let focused = self.focus.and_then(|focus| self.hots.get(focus)?.command.clone());

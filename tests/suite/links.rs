@@ -54,7 +54,7 @@ fn a_pick_finds_the_face_in_front() {
         let hit = sim
             .settled_graph()
             .layout()
-            .hit(flatten(face.vector().as_vec3() / 2.0 + Vec3::new(0.01, 0.03, 0.0)))
+            .hit(flatten(face.vector().as_vec3() / 2.0 + Vec3::new(0.01, 0.03, 0.0)), &[])
             .unwrap();
         assert_eq!((hit.block, hit.face), (1, face));
     }
@@ -114,17 +114,74 @@ proptest! {
 }
 
 #[test]
-fn bars_are_mended_where_they_meet_and_towers_are_not() {
-    let mended = |blocks: &str| {
-        let game = Workshop::with(&format!("scene.add {{ blocks = {{ {blocks} }} }}")).game();
-        game.sim().settled_graph().layout().mended_faces().iter().map(|face| face.face()).collect::<Vec<_>>()
+fn walls_that_nobody_walks_on_are_mended_only_at_the_tips_of_bars() {
+    let mended = |blocks: &str, rest: &str| {
+        let workshop = Workshop::with(&format!("scene.add {{ blocks = {{ {blocks} }} }} {rest}"));
+        let game = workshop.game();
+        let (sim, listed) = (game.sim(), workshop.run(&["graph", "level"]).out.contains("illusion"));
+        let layout = sim.settled_graph().layout();
+        let seams = layout.seams(&layout.walked_walls(sim.named_nodes()));
+        assert_eq!(listed, !seams.is_empty(), "`graph` lists the illusions that can be seen");
+        seams.len()
     };
     assert_eq!(
-        mended("{ from = { 0, -3, 0 }, to = { 0, 0, 0 } }, { from = { -5, -4, -5 }, to = { -5, -1, -5 } }"),
-        [Dir::PosY]
+        mended("{ from = { 0, -3, 0 }, to = { 0, 0, 0 } }, { from = { -5, -4, -5 }, to = { -5, -1, -5 } }", ""),
+        1
     );
-    assert_eq!(mended("{ from = { 0, -6, 0 }, to = { 0, 0, 1 } }, { from = { 2, -6, 0 }, to = { 2, 0, 1 } }"), []);
-    assert_eq!(mended("{ from = { 0, -4, 0 }, to = { 0, 3, 0 } }, { from = { -1, -4, -2 }, to = { -1, 3, -2 } }"), []);
+    assert_eq!(mended("{ from = { 0, -6, 0 }, to = { 0, 0, 1 } }, { from = { 2, -6, 0 }, to = { 2, 0, 1 } }", ""), 0);
+    let towers = "{ from = { 0, -4, 0 }, to = { 0, 3, 0 } }, { from = { -1, -4, -2 }, to = { -1, 3, -2 } }";
+    assert_eq!(mended(towers, ""), 0);
+    assert_eq!(mended(towers, "level.player { at = { at = { 0, 0, 0 }, face = '+z' } }"), 6);
+}
+
+#[test]
+fn nothing_that_stands_on_a_floor_makes_an_illusion_with_it() {
+    for (height, x, z) in (1..=4).flat_map(|height| (0..25).map(move |place| (height, place % 5, place / 5))) {
+        let things = [
+            format!("scene.add {{ blocks = {{ {{ from = {{ {x}, 1, {z} }}, to = {{ {x}, {height}, {z} }} }} }} }}"),
+            format!("scene.add {{ blocks = {{ {{ from = {{ {x}, 1, {z} }}, to = {{ 4, {height}, 4 }} }} }} }}"),
+            format!("require 'mechanisms.totem' {{ at = {{ {x}, 0, {z} }}, height = {height} }}"),
+        ];
+        for thing in things {
+            let level =
+                format!("scene.add {{ blocks = {{ {{ from = {{ 0, 0, 0 }}, to = {{ 4, 0, 4 }} }} }} }} {thing}");
+            let game = Workshop::with(&level).game();
+            let sim = game.sim();
+            assert!(all_links(sim.settled_graph()).iter().all(|link| link.2 == LinkKind::Flat), "{thing}");
+            assert_eq!(sim.settled_graph().layout().seams(&Default::default()), [], "{thing}");
+        }
+    }
+}
+
+#[test]
+fn a_tower_on_a_path_still_closes_a_triangle_until_the_floor_behind_it_is_filled_in() {
+    let mut game = Workshop::with(
+        "scene.add {
+           blocks = {
+             { from = { 0, 0, 0 }, to = { 9, 0, 0 } }, { from = { 9, 0, 1 }, to = { 9, 0, 8 } },
+             { from = { 9, 1, 8 }, to = { 9, 9, 8 } }, { from = { 40, 0, 0 }, to = { 69, 0, 29 } },
+             { from = { 1, 0, 1 }, to = { 8, 0, 6 } }, { at = { 8, 0, 8 } },
+           },
+           parts = { tile = { blocks = { { at = { 8, 0, 7 } } } } },
+         }
+         local state = level.state { filled = false }
+         scene.part('tile'):when(function() return state.filled end)",
+    )
+    .game();
+    for (filled, steps) in [(false, "2"), (true, "0"), (false, "2")] {
+        game.eval(&format!("state.filled = {filled}"));
+        assert_eq!(game.ask("#(graph.path({ 9, 9, 8 }, { 0, 0, 0 }) or {})"), steps, "{filled}");
+    }
+}
+
+#[test]
+fn the_pointer_finds_what_a_mended_seam_shows() {
+    let game = Workshop::with("scene.add { blocks = { { at = { 4, 4, 4 } }, { at = { 1, 0, 0 } } } }").game();
+    let sim = game.sim();
+    let layout = sim.settled_graph().layout();
+    let (at, patches) = (flatten(Vec3::new(0.7, 0.5, 0.1)), layout.patches(&layout.seams(&Default::default())));
+    let seen = [&[][..], &patches].map(|patches| layout.hit(at, patches).map(|hit| (hit.block, hit.face)));
+    assert_eq!(seen, [Some((0, Dir::PosX)), Some((1, Dir::PosY))]);
 }
 
 #[test]

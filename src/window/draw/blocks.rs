@@ -27,7 +27,7 @@ fn sheet(mesh: &mut Mesh, span: Span, face: Dir) {
 }
 
 /// Whether a block shows a whole square on a face.
-fn is_square(block: &Block, face: Dir) -> bool {
+pub fn is_square(block: &Block, face: Dir) -> bool {
     block.is_flat(face) || block.shape == Shape::Arch && face != -block.up && face.axis() != block.facing.axis()
 }
 
@@ -35,6 +35,8 @@ fn is_square(block: &Block, face: Dir) -> bool {
 pub struct Mason<'a> {
     pub scene: &'a Scene,
     pub left_out: &'a FxHashSet<NodeId>,
+    /// Blocks, each with a cell that seems to be filled beside it.
+    pub across_seams: &'a FxHashSet<(usize, Cell)>,
 }
 
 impl Mason<'_> {
@@ -55,7 +57,7 @@ impl Mason<'_> {
                 if is_covered || self.left_out.contains(&NodeId::new(index, face)) {
                     continue;
                 }
-                let corners = self.square(block, face);
+                let corners = self.square(index, face);
                 let is_plain = block.shape == Shape::Cube && corners.iter().all(|corner| corner.shadow == 0.0);
                 match is_plain && self.scene.blocks.len() > MERGED_FROM {
                     true => plain.entry((face, tones)).or_default().push(block.cell),
@@ -73,13 +75,16 @@ impl Mason<'_> {
         }
     }
 
-    fn square(&self, block: &Block, face: Dir) -> [Corner; 4] {
+    fn square(&self, index: usize, face: Dir) -> [Corner; 4] {
+        let block = &self.scene.blocks[index];
+        let is_filled = |offset: IVec3| {
+            self.has(block, block.cell + offset, |other| other.shape.is_boxy())
+                || self.across_seams.contains(&(index, block.cell + offset))
+        };
         let (out, [a, _, b, _]) = (face.vector(), face.sides().map(Dir::vector));
-        let is_wall = |offset: IVec3| self.has(block, block.cell + out + offset, |other| other.shape.is_boxy());
         let shadow = |a: IVec3, b: IVec3| {
-            let walls = [a, b, a + b].map(is_wall);
-            let goes_on =
-                |side: usize| walls[side] || self.has(block, block.cell + [a, b][side], |other| other.shape.is_boxy());
+            let walls = [a, b, a + b].map(|offset| is_filled(out + offset));
+            let goes_on = |side: usize| walls[side] || is_filled([a, b][side]);
             match walls {
                 [false, false, false] => 0.0,
                 // An open edge may be one side of a seam, and the other side has no shadow to match.

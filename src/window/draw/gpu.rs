@@ -25,6 +25,7 @@ use glam::{UVec2, Vec2, Vec4};
 use glow::HasContext;
 
 use super::canvas::{Canvas, Ink};
+use super::stencil::Stencil;
 use crate::fault::Fault;
 
 pub type Drawn<T = ()> = Result<T, Fault>;
@@ -52,7 +53,11 @@ impl Target {
         self.buffer.clear(self.viewport(), Some(color::Color::opaque(red, green, blue)), None, None);
     }
 
-    pub fn clear_depth(&self) {
+    pub fn clear_stencil(&self) {
+        self.buffer.clear(self.viewport(), None, None, Some(0));
+    }
+
+    pub fn clear_depth_and_stencil(&self) {
         self.buffer.clear(self.viewport(), None, Some(1.0), Some(0));
     }
 
@@ -209,7 +214,9 @@ impl Gpu {
             ((BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha), (BlendFactor::Zero, BlendFactor::One));
         let over =
             BlendParameters { func: BlendFunc::new_separate(color.0, color.1, alpha.0, alpha.1), ..Default::default() };
-        let parameters = DrawParameters { blend: call.blends.then_some(over), ..call.pass.draw_params.clone() };
+        let parameters = call
+            .stencil
+            .applied(DrawParameters { blend: call.blends.then_some(over), ..call.pass.draw_params.clone() });
         let groups = [ResourceBindGroup { bindings: &bindings }];
         _ = target.buffer.draw(
             call.geometry,
@@ -237,7 +244,8 @@ impl Gpu {
                 Ink::Picture(texture) => (&self.flat, Some(texture)),
             };
             let (range, blends) = (ElementRange::Specific { offset, count }, matches!(ink, Ink::Plain | Ink::Glyphs));
-            self.draw(target, Call { pass, geometry: &self.canvas, range, blocks: &blocks, texture, blends })?;
+            let (geometry, stencil) = (&self.canvas, Stencil::Ignore);
+            self.draw(target, Call { pass, geometry, range, blocks: &blocks, texture, blends, stencil })?;
         }
         Ok(())
     }
@@ -250,4 +258,5 @@ pub(super) struct Call<'a> {
     pub blocks: &'a [UniformBlockLocation],
     pub texture: Option<&'a GpuTexture>,
     pub blends: bool,
+    pub stencil: Stencil,
 }

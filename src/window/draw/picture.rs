@@ -1,45 +1,29 @@
-//! A level's meshes, and drawing them layer by layer.
+//! Drawing a level, layer by layer.
 
-use std::collections::hash_map::Entry;
-use std::sync::Arc;
+use std::f32::consts::TAU;
 
 use fyrox::graphics::ElementRange;
-use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::backdrop::backdrop;
-use super::blocks::Mason;
 use super::cameras::Cameras;
 use super::canvas::{Area, Canvas, faded, solid};
 use super::gpu::{Call, Drawn, Gpu, Target};
-use super::mesh::Mesh;
+use super::mending::Mending;
+use super::meshes::Meshes;
 use super::placement::{Placed, Placement};
+use super::stencil::Stencil;
+use super::things::Thing;
 use super::view::{Extent, View};
 use crate::action::Property;
-use crate::graph::{Layout, Stance};
-use crate::lattice::{Dir, depth};
-use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{GROUND, NodeId, Paint, PartId, Rgb, Role, Scene};
+use crate::lattice::unflatten;
+use crate::scene::{PartId, Scene};
 use crate::sim::{CAMERA, Sim};
 
-/// Blocks of one part and layer that lie near one another.
-struct Chunk {
-    part: PartId,
-    layer: Option<u8>,
-    blocks: Vec<u32>,
-    /// Whether the mesh has all six sides, unless it is yet to be made.
-    all_round: Option<bool>,
-    mesh: Option<GpuGeometryBuffer>,
-    bounds: (Vec3, Vec3),
-}
-
-/// A model's pieces that move together.
-struct Limb {
-    mesh: GpuGeometryBuffer,
-    pivot: Vec3,
-    /// In radians.
-    swing: f32,
-}
+/// The rims of an outline, from the inside: colour, width in the view's pixels, and opacity.
+const RIMS: [(Vec3, f32, f32); 2] = [(Vec3::ONE, 1.8, 0.95), (Vec3::new(0.13, 0.12, 0.22), 3.2, 0.55)];
+/// How strongly the hidden thing itself shows inside its outline.
+const GHOST_OPACITY: f32 = 0.35;
 
 /// A model that is no figure of the level, such as the marker of a click.
 pub struct Extra {
@@ -47,207 +31,140 @@ pub struct Extra {
     pub placed: Placed,
 }
 
+/// Some parts and figures.
+#[derive(Default)]
+pub struct Body {
+    pub parts: Vec<PartId>,
+    pub figures: Vec<usize>,
+}
+
 pub struct Shot<'a> {
     pub sim: &'a Sim,
     pub placement: &'a Placement,
     pub view: &'a View,
     pub extent: &'a Extent,
-    /// The parts and the figures that are lit up.
-    pub lit: (&'a [PartId], &'a [usize]),
+    /// A view that orbits has none, since its seams do not meet.
+    pub mending: Option<&'a Mending>,
+    pub lit: &'a Body,
+    /// What is hidden, and is shown through whatever hides it.
+    pub outlined: &'a Body,
     pub extras: &'a [Extra],
 }
 
-struct Thing<'a> {
-    mesh: &'a GpuGeometryBuffer,
-    layer: u8,
-    blends: bool,
-    opacity: f32,
-    block: [Vec4; 8],
+/// One step of drawing a frame.
+enum Step<'a> {
+    ClearDepthAndStencil,
+    ClearStencil,
+    /// With the position of its camera's uniforms.
+    Draw(Thing<'a>, usize, Stencil),
 }
 
 #[derive(Default)]
 pub struct Picture {
-    scene: Arc<Scene>,
-    chunks: Vec<Chunk>,
-    ripples: Option<GpuGeometryBuffer>,
-    models: FxHashMap<usize, Vec<Limb>>,
-    /// The stances for which `left_out` was found.
-    stances: Vec<Stance>,
-    left_out: FxHashSet<NodeId>,
+    meshes: Meshes,
     cameras: Cameras,
 }
 
-/// The faces that would show where they must not: at seams, and through a neighbour in a lower layer.
-fn faces_to_leave_out(layout: &Layout) -> FxHashSet<NodeId> {
-    let mut faces: FxHashSet<_> = layout.mended_faces().into_iter().collect();
-    let scene = layout.scene();
-    let is_still = |index: usize| {
-        let (block, stance) = (&scene.blocks[index], layout.stance(scene.blocks[index].part as PartId));
-        block.shape.is_boxy() && stance.loose == GROUND && stance.present
-    };
-    for index in (0..scene.blocks.len()).filter(|index| layout.layer(*index) > 0 && is_still(*index)) {
-        let is_covered = |face: &Dir| layout.blocks_at(layout.block(index).cell + face.vector()).any(is_still);
-        faces.extend(Dir::POSITIVE.into_iter().filter(is_covered).map(|face| layout.node(index, face)));
-    }
-    faces
-}
-
-fn chunks_of(scene: &Scene) -> Vec<Chunk> {
-    let mut groups: FxHashMap<_, Vec<u32>> = FxHashMap::default();
-    for (block, index) in scene.blocks.iter().zip(0..) {
-        groups.entry((block.part, block.layer, (block.cell + 32) >> 6)).or_default().push(index);
-    }
-    // Front first, so that what is hidden is never shaded.
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|((part, layer, place), _)| (*part, *layer, -depth(*place), place.to_array()));
-    let chunk = |((part, layer, _), mut blocks): ((u32, _, _), Vec<u32>)| {
-        blocks.sort_by_key(|index| -depth(scene.blocks[*index as usize].cell));
-        Chunk { part: part as PartId, layer, blocks, all_round: None, mesh: None, bounds: Default::default() }
-    };
-    groups.into_iter().map(chunk).collect()
-}
-
 impl Picture {
-    fn adopt(&mut self, gpu: &Gpu, scene: &Arc<Scene>) -> Drawn {
-        if Arc::ptr_eq(&self.scene, scene) {
-            return Ok(());
-        }
-        if *self.scene != **scene {
-            (self.chunks, self.stances, self.models) = (chunks_of(scene), Vec::new(), FxHashMap::default());
-            let (mason, mut ripples) = (Mason { scene, left_out: &self.left_out }, Mesh::new(false));
-            for (water, index) in
-                scene.water.iter().flat_map(|water| scene.parts[GROUND].blocks.iter().map(move |i| (water, i)))
-            {
-                mason.add_ripples(&mut ripples, &scene.blocks[*index as usize], *water);
-            }
-            self.ripples = ripples.upload(gpu)?;
-        }
-        self.scene = scene.clone();
-        Ok(())
-    }
-
-    /// Makes the meshes that are missing or out of date.
-    fn prepare(&mut self, gpu: &Gpu, shot: &Shot) -> Drawn {
-        let (world, layout) = (shot.sim.world(), shot.sim.settled_graph().layout());
-        self.adopt(gpu, &world.scene)?;
-        let is_orbiting = shot.view.orbit != Affine3A::IDENTITY;
-        let stances = if is_orbiting { &[] } else { layout.stances() };
-        if self.stances != stances {
-            let faces = if is_orbiting { FxHashSet::default() } else { faces_to_leave_out(layout) };
-            let changed: FxHashSet<u32> =
-                faces.symmetric_difference(&self.left_out).map(|face| face.block() as u32).collect();
-            for chunk in self.chunks.iter_mut().filter(|_| !changed.is_empty()) {
-                chunk.all_round.take_if(|_| chunk.blocks.iter().any(|block| changed.contains(block)));
-            }
-            (self.stances, self.left_out) = (stances.to_vec(), faces);
-        }
-        let hinged: FxHashSet<_> = world.joints.iter().filter(|joint| joint.hinge).map(|joint| joint.part).collect();
-        let mason = Mason { scene: &world.scene, left_out: &self.left_out };
-        for chunk in &mut self.chunks {
-            let all_round = is_orbiting || world.scene.lineage(chunk.part).any(|part| hinged.contains(&part));
-            if chunk.all_round.replace(all_round) != Some(all_round) {
-                let (mut mesh, faces) = (Mesh::new(!all_round), if all_round { &Dir::ALL[..] } else { &Dir::POSITIVE });
-                mason.add(&mut mesh, &chunk.blocks, faces);
-                (chunk.mesh, chunk.bounds) = (mesh.upload(gpu)?, mesh.bounds);
-            }
-        }
-        let extras = shot.extras.iter().filter_map(|extra| world.scene.models.position(extra.model));
-        for model in world.figures.iter().filter_map(|figure| figure.model).chain(extras) {
-            if let Entry::Vacant(missing) = self.models.entry(model) {
-                missing.insert(limbs(gpu, &world.scene, model)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn things(&self, shot: &Shot) -> Vec<Thing<'_>> {
-        let (world, window) = (shot.sim.world(), Area::new(glam::Vec2::ZERO, shot.view.size));
-        let mut things = Vec::new();
-        let mut add = |mesh, placed: Placed, tones: [Rgb; 3], is_lit: bool, lowest: f32| {
-            let (matrix, opacity) = (Mat4::from(shot.view.orbit * placed.place), placed.opacity);
-            let [top, left, right] = tones.map(|tone| Vec3::from_array(tone.map(f32::from)) / 255.0);
-            let (height, glow) = (Mat4::from(placed.place).row(1), if is_lit { 0.2 } else { 0.0 });
-            let Mat4 { x_axis, y_axis, z_axis, w_axis } = matrix;
-            let block =
-                [x_axis, y_axis, z_axis, w_axis, height, top.extend(opacity), left.extend(glow), right.extend(0.0)];
-            let blends = opacity < 1.0 || shot.extent.haze.is_some_and(|(_, clear)| lowest < clear);
-            if opacity > 0.0 && placed.place.matrix3.determinant().abs() > 1e-6 {
-                things.push(Thing { mesh, layer: placed.layer, blends, opacity, block });
-            }
-        };
-        for (chunk, mesh) in self.chunks.iter().filter_map(|chunk| Some((chunk, chunk.mesh.as_ref()?))) {
-            let part = shot.placement.parts[chunk.part];
-            let cover = shot.view.cover(part.place, chunk.bounds);
-            if cover.min.cmple(window.max).all() && cover.max.cmpge(window.min).all() {
-                let lowest = if chunk.part == GROUND { chunk.bounds.0.y } else { f32::MIN };
-                let placed = Placed { layer: chunk.layer.unwrap_or(part.layer), ..part };
-                add(mesh, placed, Default::default(), shot.lit.0.contains(&chunk.part), lowest);
-            }
-        }
-        if let Some(ripples) = &self.ripples {
-            add(ripples, Placed { opacity: 0.4, ..shot.placement.parts[GROUND] }, Default::default(), false, 0.0);
-        }
-        let palette = &world.scene.palette;
-        let figures = world.figures.iter().enumerate().filter_map(|(index, figure)| {
-            let color =
-                (shot.sim.state().looks[index][Property::Color as usize] * 255.0).round().as_u8vec3().to_array();
-            Some((figure.model?, shot.placement.figures[index], palette.tones_of(color), shot.lit.1.contains(&index)))
-        });
-        let extras = shot.extras.iter().filter_map(|extra| {
-            let model = world.scene.models.position(extra.model)?;
-            Some((
-                model,
-                extra.placed,
-                palette.tones(world.scene.models[model].paint.unwrap_or(Paint::Role(Role::Trim))),
-                false,
-            ))
-        });
-        for (model, placed, tones, is_lit) in figures.chain(extras) {
-            let bob = Affine3A::from_translation(Vec3::Y * 0.03 * placed.swing.abs());
-            for limb in &self.models[&model] {
-                let pivot = Affine3A::from_translation(limb.pivot);
-                let place =
-                    placed.place * bob * pivot * Affine3A::from_rotation_x(limb.swing * placed.swing) * pivot.inverse();
-                add(&limb.mesh, Placed { place, ..placed }, tones, is_lit, f32::MIN);
-            }
-        }
-        things.sort_by_key(|thing| thing.opacity < 1.0);
-        things
-    }
-
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, shot: &Shot) -> Drawn {
-        self.prepare(gpu, shot)?;
-        let (scene, view, camera) = (&shot.sim.world().scene, shot.view, shot.sim.state().looks[CAMERA]);
+        let (world, view, camera) = (shot.sim.world(), shot.view, shot.sim.state().looks[CAMERA]);
+        let scene = &world.scene;
+        self.meshes.prepare_blocks(gpu, shot.sim, shot.mending)?;
+        let extras = shot.extras.iter().filter_map(|extra| scene.models.position(extra.model));
+        for model in world.figures.iter().filter_map(|figure| figure.model).chain(extras) {
+            self.meshes.prepare_model(gpu, model)?;
+        }
         target.clear(scene.palette.sky[0]);
         let drift = (shot.extent.fit(view.size).centre - view.centre) * glam::vec2(view.scale, -view.scale);
         gpu.paint(target, &backdrop(scene, view.size, drift), view.size, None)?;
 
         // Depth is most precise where the level is, with room for what strays from it.
         let cameras = self.cameras.aim(view, shot.extent.middle, 3.0 * shot.extent.radius + 200.0);
-        let things = self.things(shot);
-        let (hidden, clear) = shot.extent.haze.unwrap_or((-1e6, -9e5));
-        let air = Vec4::new(hidden, 1.0 / (clear - hidden), scene.water.unwrap_or(-1e6), scene.palette.corners);
-        let tint = camera[Property::Color as usize].as_vec3().extend(1.0);
-        let frames: Vec<_> = cameras.iter().map(|(_, m)| [m.x_axis, m.y_axis, m.z_axis, m.w_axis, tint, air]).collect();
-        let blocks =
-            gpu.upload(frames.iter().map(|frame| &frame[..]).chain(things.iter().map(|thing| &thing.block[..])))?;
-        for ((mask, _), frame) in cameras.iter().zip(&blocks) {
-            let seen = things.iter().zip(&blocks[frames.len()..]).filter(|(thing, _)| mask & 1 << thing.layer != 0);
-            for (index, (thing, block)) in seen.enumerate() {
-                if index == 0 {
-                    target.clear_depth();
-                }
-                let (geometry, blocks, blends) = (thing.mesh, &[*frame, *block], thing.blends);
-                gpu.draw(
-                    target,
-                    Call { pass: &gpu.solid, geometry, range: ElementRange::Full, blocks, texture: None, blends },
-                )?;
-            }
-        }
+        let air = |(hidden, clear): (f32, f32), water: Option<f32>, corners| {
+            Vec4::new(hidden, 1.0 / (clear - hidden), water.unwrap_or(-1e6), corners)
+        };
+        let no_haze = (-1e6, -9e5);
+        let frame = |m: glam::Mat4, tint: Vec3, air| [m.x_axis, m.y_axis, m.z_axis, m.w_axis, tint.extend(1.0), air];
+        let tint = camera[Property::Color as usize].as_vec3();
+        let levels_air = air(shot.extent.haze.unwrap_or(no_haze), scene.water, scene.palette.corners);
+        let mut frames: Vec<_> = cameras.iter().map(|(_, matrix)| frame(*matrix, tint, levels_air)).collect();
+        frames.extend(RIMS.map(|(color, ..)| frame(cameras[0].1, color, air(no_haze, None, 0.0))));
+
+        let things = shot.things(&self.meshes);
+        let mut steps = layer_steps(shot, &self.meshes, &things, cameras.iter().map(|(mask, _)| *mask));
+        steps.extend(outline_steps(&things, view, cameras.len()));
+        run(gpu, target, &steps, &frames)?;
+
         let mut canvas = Canvas::new(1.0);
         veil(&mut canvas, scene, view.size, 1.0 - camera[Property::Opacity as usize].x as f32);
         gpu.paint(target, &canvas, view.size, None)
     }
+}
+
+/// For each camera's mask of layers: what is opaque, then the mending of its seams, then what can be seen through.
+fn layer_steps<'a>(
+    shot: &Shot,
+    meshes: &'a Meshes,
+    things: &[Thing<'a>],
+    masks: impl Iterator<Item = u32>,
+) -> Vec<Step<'a>> {
+    let (mends, mut steps) = (shot.mends(meshes, things), Vec::new());
+    for (camera, mask) in masks.enumerate() {
+        let seen: Vec<_> = things.iter().filter(|thing| mask & 1 << thing.layer != 0).copied().collect();
+        if seen.is_empty() {
+            continue;
+        }
+        let draws = |things: &[Thing<'a>], stencil| {
+            things.iter().map(|thing| Step::Draw(*thing, camera, stencil)).collect::<Vec<_>>()
+        };
+        let (opaque, translucent) = seen.split_at(seen.partition_point(Thing::is_opaque));
+        steps.push(Step::ClearDepthAndStencil);
+        steps.extend(draws(opaque, Stencil::Ignore));
+        for (mend, mark) in mends.iter().filter(|mend| mask & 1 << mend.layer != 0).zip((1..=u8::MAX).cycle()) {
+            steps.extend(draws(&mend.mask, Stencil::Mark(mark)));
+            steps.extend(draws(&mend.joined, Stencil::Within(mark)));
+            steps.extend((mark == u8::MAX).then_some(Step::ClearStencil));
+        }
+        steps.extend(draws(translucent, Stencil::Ignore));
+    }
+    steps
+}
+
+/// The hidden things, faintly, and then their silhouettes, moved a little each way. No pixel is drawn twice.
+fn outline_steps<'a>(things: &[Thing<'a>], view: &View, first_rim_camera: usize) -> Vec<Step<'a>> {
+    let hidden: Vec<_> = things.iter().filter(|thing| thing.is_outlined).collect();
+    if hidden.is_empty() {
+        return Vec::new();
+    }
+    let mut steps = vec![Step::ClearStencil];
+    steps.extend(hidden.iter().map(|thing| Step::Draw(thing.faded(GHOST_OPACITY), first_rim_camera, Stencil::Once)));
+    for ((_, width, opacity), camera) in RIMS.into_iter().zip(first_rim_camera..) {
+        for eighth in 0..8 {
+            let aside = unflatten(Vec2::from_angle(eighth as f32 * TAU / 8.0) * width / view.scale);
+            steps
+                .extend(hidden.iter().map(|thing| Step::Draw(thing.silhouette(aside, opacity), camera, Stencil::Once)));
+        }
+    }
+    steps
+}
+
+fn run(gpu: &Gpu, target: &Target, steps: &[Step], frames: &[[Vec4; 6]]) -> Drawn {
+    let uniforms = |step: &Step| if let Step::Draw(thing, ..) = step { Some(thing.uniforms()) } else { None };
+    let uniforms: Vec<_> = steps.iter().filter_map(uniforms).collect();
+    let blocks = gpu.upload(frames.iter().map(|frame| &frame[..]).chain(uniforms.iter().map(|own| &own[..])))?;
+    let mut next_block = frames.len();
+    for step in steps {
+        match *step {
+            Step::ClearDepthAndStencil => target.clear_depth_and_stencil(),
+            Step::ClearStencil => target.clear_stencil(),
+            Step::Draw(Thing { mesh: geometry, blends, .. }, camera, stencil) => {
+                let (pass, range, blocks) = (&gpu.solid, ElementRange::Full, &[blocks[camera], blocks[next_block]]);
+                gpu.draw(target, Call { pass, geometry, range, blocks, texture: None, blends, stencil })?;
+                next_block += 1;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The plain sky, over everything.
@@ -256,20 +173,4 @@ pub fn veil(canvas: &mut Canvas, scene: &Scene, size: glam::Vec2, opacity: f32) 
         let sky = |at: glam::Vec2| faded(solid(scene.palette.sky[usize::from(at.y > 0.0)]), opacity);
         canvas.shaded(Area::new(glam::Vec2::ZERO, size).corners().map(|at| (at, sky(at))));
     }
-}
-
-fn limbs(gpu: &Gpu, scene: &Scene, model: usize) -> Drawn<Vec<Limb>> {
-    let mut meshes = vec![(Mesh::new(false), Vec3::ZERO, 0.0)];
-    for piece in scene.models[model].pieces.iter() {
-        if piece.swing != 0.0 {
-            meshes.push((Mesh::new(false), piece.at + Vec3::Y * piece.size.y, piece.swing.to_radians()));
-        }
-        let limb = if piece.swing == 0.0 { 0 } else { meshes.len() - 1 };
-        meshes[limb].0.tones = piece.paint.map(|paint| scene.palette.tones(paint));
-        meshes[limb].0.piece(piece, Affine3A::IDENTITY);
-    }
-    let limb = |(mesh, pivot, swing): (Mesh, _, _)| {
-        mesh.upload(gpu).map(|mesh| Some(Limb { mesh: mesh?, pivot, swing })).transpose()
-    };
-    meshes.into_iter().filter_map(limb).collect()
 }

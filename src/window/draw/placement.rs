@@ -9,7 +9,7 @@ use crate::graph::LinkKind;
 use crate::lattice::Dir;
 use crate::scene::turn;
 use crate::scene::{NodeId, PartId, Shape};
-use crate::sim::{Anchor, Gait, Handle, Joint, Kind, Sim};
+use crate::sim::{Anchor, Gait, Handle, Joint, Kind, Look, Sim, Stride};
 
 #[derive(Clone, Copy)]
 pub struct Placed {
@@ -18,9 +18,11 @@ pub struct Placed {
     pub opacity: f32,
     /// How far its limbs swing, from -1 to 1.
     pub swing: f32,
+    /// The block that it stands on, with which it is drawn at a seam.
+    pub ground: Option<usize>,
 }
 
-const ORIGIN: Placed = Placed { place: Affine3A::IDENTITY, layer: 0, opacity: 1.0, swing: 0.0 };
+const ORIGIN: Placed = Placed { place: Affine3A::IDENTITY, layer: 0, opacity: 1.0, swing: 0.0, ground: None };
 
 /// What the picture shows that the state does not hold.
 #[derive(Default)]
@@ -37,6 +39,16 @@ impl Presentation {
     /// Where a joint is shown.
     pub fn position(&self, sim: &Sim, joint: usize) -> f64 {
         self.joints.iter().find(|(held, _)| *held == joint).map_or(sim.state().joints[joint].position, |(_, at)| *at)
+    }
+
+    /// The node that an actor is shown nearest to.
+    pub fn node_under(&self, sim: &Sim, actor: usize) -> NodeId {
+        let now = &sim.state().actors[actor];
+        now.stride.filter(|stride| self.share_of(stride) >= 0.5).map_or(now.node, |stride| stride.to)
+    }
+
+    fn share_of(&self, stride: &Stride) -> f32 {
+        ((stride.elapsed as f32 + self.fraction) / stride.ticks as f32).min(1.0)
     }
 }
 
@@ -65,6 +77,21 @@ fn moved(sim: &Sim, joint: &Joint, position: f64) -> Affine3A {
     pivot * Affine3A::from_axis_angle(axis, (position % 4.0) as f32 * PI / 2.0) * pivot.inverse()
 }
 
+/// Where a look puts a figure, within its anchor.
+fn place_of(look: &Look) -> Affine3A {
+    let [position, rotation, scale] =
+        [Property::Position, Property::Rotation, Property::Scale].map(|property| look[property as usize].as_vec3());
+    Affine3A::from_scale_rotation_translation(scale, turn(rotation), position)
+}
+
+/// The block of a part that a prop of the part stands on or hovers over.
+fn block_under(sim: &Sim, part: PartId, look: &Look) -> Option<usize> {
+    let (scene, position) = (&sim.world().scene, look[Property::Position as usize].as_vec3());
+    let up = turn(look[Property::Rotation as usize].as_vec3()) * Vec3::Y;
+    let cells = [0.25, 1.25].map(|down| (position - up * down).round().as_ivec3());
+    cells.into_iter().flat_map(|cell| scene.blocks_at(cell)).find(|index| scene.blocks[*index].part as PartId == part)
+}
+
 impl Placement {
     /// Actors turn for `seconds` toward the way that they go.
     pub fn of(sim: &Sim, shown: &mut Presentation, seconds: f32) -> Self {
@@ -78,7 +105,7 @@ impl Placement {
             *parts = vec![ORIGIN];
             for (part, stance) in layout.stances().iter().enumerate().skip(1) {
                 let place = parts[world.scene.parts[part].parent].place * own[part];
-                parts.push(Placed { place, layer: stance.layer, opacity: f32::from(stance.present), swing: 0.0 });
+                parts.push(Placed { place, layer: stance.layer, opacity: f32::from(stance.present), ..ORIGIN });
             }
         };
         nest(&own, &mut placement.parts);
@@ -87,7 +114,7 @@ impl Placement {
             world.actors.iter().enumerate().filter_map(|(index, actor)| Some((index, actor.carries?))).collect();
         for &(actor, part) in &carriers {
             let start = world.actors[actor].start;
-            let feet = placement.walker(sim, actor, shown.fraction).0.place.translation;
+            let feet = placement.walker(sim, actor, shown).0.place.translation;
             own[part] = Affine3A::from_translation(
                 Vec3::from(feet) - world.scene.blocks[start.block()].footing(start.face()).0,
             );
@@ -96,8 +123,9 @@ impl Placement {
             nest(&own, &mut placement.parts);
         }
         shown.forwards.resize(world.actors.len(), Vec3::ZERO);
-        for (actor, forward) in shown.forwards.iter_mut().enumerate() {
-            let (mut placed, wanted) = placement.walker(sim, actor, shown.fraction);
+        for actor in 0..world.actors.len() {
+            let (mut placed, wanted) = placement.walker(sim, actor, shown);
+            let forward = &mut shown.forwards[actor];
             let up = placed.place.matrix3.y_axis.into();
             let now = forward.reject_from_normalized(up).normalize_or(wanted);
             let angle = now.cross(wanted).dot(up).atan2(now.dot(wanted));
@@ -108,20 +136,14 @@ impl Placement {
         }
         for (figure, look) in world.figures.iter().zip(&state.looks) {
             let anchor = match figure.anchor {
-                Anchor::Part(part) => placement.parts[part],
+                Anchor::Part(part) => Placed { ground: block_under(sim, part, look), ..placement.parts[part] },
                 Anchor::Node(node) => placement.node(sim, node),
                 Anchor::Actor(actor) => placement.actors[actor],
                 Anchor::Figure(parent) => placement.figures[parent],
             };
-            let value = |property: Property| look[property as usize].as_vec3();
-            let own = Affine3A::from_scale_rotation_translation(
-                value(Property::Scale),
-                turn(value(Property::Rotation)),
-                value(Property::Position),
-            );
-            let (layer, opacity) =
-                (figure.layer.unwrap_or(anchor.layer), anchor.opacity * value(Property::Opacity).x.clamp(0.0, 1.0));
-            placement.figures.push(Placed { place: anchor.place * own, layer, opacity, swing: anchor.swing });
+            let layer = figure.layer.unwrap_or(anchor.layer);
+            let opacity = anchor.opacity * (look[Property::Opacity as usize].x as f32).clamp(0.0, 1.0);
+            placement.figures.push(Placed { place: anchor.place * place_of(look), layer, opacity, ..anchor });
         }
         placement
     }
@@ -132,7 +154,7 @@ impl Placement {
         let (part, (feet, up)) = (self.parts[block.part as PartId], block.footing(node.face()));
         let on_treads = if block.shape == Shape::Stairs && !block.is_flat(node.face()) { 0.1 } else { 0.0 };
         let place = part.place * standing(feet + up * on_treads, up, node.face().usual_facing().vector().as_vec3());
-        Placed { place, layer: block.layer.unwrap_or(part.layer), ..part }
+        Placed { place, layer: block.layer.unwrap_or(part.layer), ground: Some(node.block()), ..part }
     }
 
     pub fn feet(&self, sim: &Sim, node: NodeId) -> Vec3 {
@@ -151,7 +173,7 @@ impl Placement {
     }
 
     /// An actor's place, and the way that it should look.
-    fn walker(&self, sim: &Sim, actor: usize, fraction: f32) -> (Placed, Vec3) {
+    fn walker(&self, sim: &Sim, actor: usize, shown: &Presentation) -> (Placed, Vec3) {
         let now = &sim.state().actors[actor];
         let part = |node| self.parts[sim.world().scene.part_of(node)].place;
         let end = |node| {
@@ -160,12 +182,12 @@ impl Placement {
         };
         let direction = |node, dir: Dir| part(node).transform_vector3(dir.vector().as_vec3());
         let ((mut feet, mut up), mut forward) = (end(now.node), direction(now.node, now.facing));
-        let (mut under, mut opacity, mut swing) = (now.node, 1.0, 0.0);
+        let (under, mut opacity, mut swing) = (shown.node_under(sim, actor), 1.0, 0.0);
         if let Some(stride) = now.stride {
-            let share = ((stride.elapsed as f32 + fraction) / stride.ticks as f32).min(1.0);
+            let share = shown.share_of(&stride);
             let (from, (to, new_up)) = (feet, end(stride.to));
-            (up, under) = (up.lerp(new_up, share).normalize_or(up), if share < 0.5 { now.node } else { stride.to });
-            swing = ((stride.elapsed as f32 + fraction) / sim.world().actors[actor].step_ticks as f32 * 2.0 * PI).sin();
+            up = up.lerp(new_up, share).normalize_or(up);
+            swing = (share * stride.ticks as f32 / sim.world().actors[actor].step_ticks as f32 * 2.0 * PI).sin();
             feet = match stride.gait {
                 Gait::Edge { exit, .. } if share < 0.5 => from.lerp(part(now.node).transform_point3(exit), 2.0 * share),
                 Gait::Edge { entry, .. } => {
@@ -177,30 +199,55 @@ impl Placement {
                 Gait::Straight => from.lerp(to, share),
                 Gait::Jump => from.lerp(to, share) + up * 3.2 * share * (1.0 - share),
                 Gait::Fade => {
-                    (opacity, swing, up) = ((2.4 * (share - 0.5).abs() - 0.2).max(0.0), 0.0, end(under).1);
-                    end(under).0
+                    // From 0 at either node to 1 in the middle, where the walker changes ends unseen.
+                    let depth = 1.0 - 2.0 * (share - 0.5).abs();
+                    let other = if under == now.node { stride.to } else { now.node };
+                    up = end(under).1;
+                    match self.way_in(sim, under, other) {
+                        Some(inward) => {
+                            opacity = (2.2 - 2.4 * depth).clamp(0.0, 1.0);
+                            forward = if share < 0.5 { inward } else { -inward };
+                            end(under).0 + inward * depth * 1.15
+                        }
+                        None => {
+                            opacity = (1.0 - 1.2 * depth).max(0.0);
+                            swing = 0.0;
+                            end(under).0
+                        }
+                    }
                 }
             };
         }
-        let (lift, layer) = self.nearest_side(sim, actor, under);
-        let place = standing(feet + lift, up, forward);
-        (Placed { place, layer, opacity, swing }, place.matrix3.z_axis.into())
+        let place = standing(feet, up, forward);
+        let placed =
+            Placed { place, layer: highest_layer(sim, actor, under), opacity, swing, ground: Some(under.block()) };
+        (placed, place.matrix3.z_axis.into())
     }
 
-    /// How far toward the eye, and in which layer, an actor must be drawn so that no seam cuts it.
-    fn nearest_side(&self, sim: &Sim, actor: usize, under: NodeId) -> (f32, u8) {
-        let (graph, now) = (sim.settled_graph(), &sim.state().actors[actor]);
-        let shift =
-            |link: &crate::graph::Link| link.ports.map_or(0.0, |(exit, entry)| (entry.at - exit.at).x as f32 / 2.0);
-        let (mut lift, mut layer) = (0.0_f32, graph.layout().layer(under.block()));
-        let links = graph.links(under);
-        for node in now.occupied() {
-            let own = links.iter().find(|link| link.to == node).filter(|link| link.kind != LinkKind::Script).map(shift);
-            let Some(own) = own.or((node == under).then_some(0.0)) else { continue };
-            for link in graph.links(node).iter().filter(|link| link.kind != LinkKind::Script) {
-                (lift, layer) = (lift.max(own + shift(link)), layer.max(graph.layout().layer(link.to.block())));
-            }
-        }
-        (lift, layer)
+    /// The way along the floor from a node to the middle of its entrance to another, if it has one that is off to a side.
+    fn way_in(&self, sim: &Sim, from: NodeId, to: NodeId) -> Option<Vec3> {
+        let world = sim.world();
+        let entrance = world.entrances.iter().find(|entrance| (entrance.from, entrance.to) == (from, to))?;
+        let (figure, look) = (&world.figures[entrance.figure], &sim.state().looks[entrance.figure]);
+        let anchor = match figure.anchor {
+            Anchor::Part(part) => self.parts[part],
+            Anchor::Node(node) => self.node(sim, node),
+            Anchor::Actor(_) | Anchor::Figure(_) => return None,
+        };
+        let (low, high) = world.scene.models[figure.model?].bounds();
+        let (middle, feet) =
+            ((anchor.place * place_of(look)).transform_point3(low.midpoint(high)), self.node(sim, from).place);
+        Some((middle - Vec3::from(feet.translation)).reject_from(feet.matrix3.y_axis.into()))
+            .filter(|way| way.length() > 0.1)
     }
+}
+
+/// The layer in which an actor is not cut by the floor next to it.
+fn highest_layer(sim: &Sim, actor: usize, under: NodeId) -> u8 {
+    let (graph, now) = (sim.settled_graph(), &sim.state().actors[actor]);
+    let is_on_flat_ground = now.stride.is_some_and(|stride| matches!(stride.gait, Gait::Edge { illusion: false, .. }));
+    let nodes = now.occupied().filter(|node| is_on_flat_ground || *node == under);
+    let beside = |node| graph.links(node).into_iter().filter(|link| link.kind == LinkKind::Flat).map(|link| link.to);
+    let around = nodes.flat_map(|node| beside(node).chain([node]));
+    around.map(|node| graph.layout().layer(node.block())).max().unwrap_or_default()
 }

@@ -11,7 +11,7 @@
         (name: "thing", binding: 1, kind: PropertyGroup([
             (name: "world", kind: Matrix4()),
             (name: "height", kind: Vector4()),
-            // The fourth numbers are the opacity and the glow.
+            // The fourth numbers are the opacity, the glow, and how much nearer it is for the depth test.
             (name: "top", kind: Vector4()),
             (name: "left", kind: Vector4()),
             (name: "right", kind: Vector4()),
@@ -42,7 +42,7 @@
                 vec4 point = thing.world * vec4(position, 1.0);
                 // Points on one line of sight must land on the very same spot, or seams would crack.
                 gl_Position = frame.viewProjection * vec4(point.xyz - point.z, 1.0);
-                gl_Position.z = (frame.viewProjection * point).z;
+                gl_Position.z = (frame.viewProjection * vec4(point.xyz + thing.right.a, 1.0)).z;
 
                 vec3 normal = normalize(mat3(thing.world) * (normalAndCorner.xyz * 255.0 - 127.0));
                 vec3 toward = max(normal, 0.0), away = min(normal, 0.0);

@@ -3,13 +3,14 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::gpu::{Drawn, Gpu, Target};
-use super::picture::{Extra, Picture, Shot};
+use super::mending::Mending;
+use super::picture::{Body, Extra, Picture, Shot};
 use super::placement::{Placed, Placement, Presentation};
 use super::view::{Extent, View};
 use crate::action::Property;
 use crate::lattice::flatten;
+use crate::scene::NodeId;
 use crate::scene::turn;
-use crate::scene::{NodeId, PartId};
 use crate::sim::{CAMERA, Outcome, Sim};
 
 /// How the player has moved the view.
@@ -34,7 +35,9 @@ pub struct Viewer {
     pub extent: Extent,
     pub view: View,
     pub roam: Roam,
-    pub lit: (Vec<PartId>, Vec<usize>),
+    pub mending: Mending,
+    pub lit: Body,
+    pub outlined: Body,
     pub marker: Option<NodeId>,
     /// The view's centre and scale before the level's camera and the player have their say.
     framing: Option<(Vec2, f32)>,
@@ -51,7 +54,7 @@ impl Viewer {
         let mut shown = Presentation::default();
         let placement = Placement::of(sim, &mut shown, 1.0);
         let extent = Extent::of(sim, &placement);
-        let (picture, roam, lit, marker, framing) = Default::default();
+        let (picture, roam, mending, lit, outlined, marker, framing) = Default::default();
         let view = extent.fit(size);
         let mut viewer = Self {
             picture,
@@ -60,7 +63,9 @@ impl Viewer {
             extent,
             view,
             roam,
+            mending,
             lit,
+            outlined,
             marker,
             framing,
             age: 0.0,
@@ -74,8 +79,9 @@ impl Viewer {
 
     /// Forgets what belonged to the version before a reload. The frame stays unless `refit`.
     pub fn reset(&mut self, sim: &Sim, refit: bool) {
-        (self.shown, self.lit, self.marker) = Default::default();
+        (self.shown, self.lit, self.outlined, self.marker) = Default::default();
         self.placement = Placement::of(sim, &mut self.shown, 1.0);
+        self.mending.update(sim, &self.shown);
         let extent = Extent::of(sim, &self.placement);
         self.extent = if refit { extent } else { extent.framed_as(&self.extent) };
     }
@@ -84,6 +90,7 @@ impl Viewer {
     pub fn update(&mut self, sim: &Sim, size: Vec2, seconds: f32, at_once: bool) {
         let has_resized = size != self.view.size;
         self.placement = Placement::of(sim, &mut self.shown, seconds);
+        self.mending.update(sim, &self.shown);
         let (fit, camera) = (self.extent.fit(size), sim.state().looks[CAMERA].map(|value| value.as_vec3()));
         let rotation = turn(camera[Property::Rotation as usize] + Vec3::Y * self.roam.orbit.to_degrees());
         let middle = Affine3A::from_translation(self.extent.middle);
@@ -139,8 +146,10 @@ impl Viewer {
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, sim: &Sim) -> Drawn {
-        let (extras, lit) = (&self.extras(sim), (&self.lit.0[..], &self.lit.1[..]));
-        let shot = Shot { sim, placement: &self.placement, view: &self.view, extent: &self.extent, lit, extras };
-        self.picture.draw(gpu, target, &shot)
+        let extras = &self.extras(sim);
+        let Self { picture, placement, view, extent, mending, lit, outlined, .. } = self;
+        let mending = Some(&*mending).filter(|_| view.orbit == Affine3A::IDENTITY);
+        let shot = Shot { sim, placement, view, extent, mending, lit, outlined, extras };
+        picture.draw(gpu, target, &shot)
     }
 }

@@ -4,9 +4,11 @@ use glam::{Vec2, Vec3};
 
 use crate::graph::Hit;
 use crate::lattice::flatten;
-use crate::scene::{NodeId, PartId};
-use crate::sim::{Control, Grip, Sim, World};
+use crate::scene::{Block, NodeId, PartId};
+use crate::sim::{Control, Entrance, Grip, Sim, World};
 use crate::window::draw::canvas::Area;
+use crate::window::draw::picture::Body;
+use crate::window::draw::placement::Placed;
 use crate::window::draw::viewer::Viewer;
 
 /// How far from a node's middle, in cell widths on screen, a click still means it.
@@ -23,15 +25,27 @@ pub struct Grasp {
     pub joint: usize,
 }
 
-/// The parts and the figures by which a control is found.
-pub fn body(world: &World, control: &Control) -> (Vec<PartId>, Vec<usize>) {
-    let (mut parts, mut figures) = (control.parts.clone(), control.figures.clone());
-    parts.extend(control.joints().iter().map(|(joint, _)| world.joints[*joint].part));
-    if let Grip::Actor(actor) = control.grip {
-        parts.extend(world.actors[actor].carries);
-        figures.push(world.actors[actor].figure);
-    }
-    (parts, figures)
+pub fn body(world: &World, control: &Control) -> Body {
+    Body { parts: control.parts_of(world).collect(), figures: control.figures_of(world).collect() }
+}
+
+pub fn is_tapped(sim: &Sim, control: usize) -> bool {
+    sim.world().controls[control].grip == Grip::Tap
+}
+
+/// The parts of a control that are there, with those nested in them.
+pub fn moved_parts(sim: &Sim, control: usize) -> Vec<PartId> {
+    let (world, layout) = (sim.world(), sim.settled_graph().layout());
+    let own: Vec<_> = world.controls[control].parts_of(world).collect();
+    let Some(&first) = own.iter().min() else { return own };
+    let is_moved = |part: &PartId| world.scene.lineage(*part).any(|outer| own.contains(&outer));
+    (first..world.scene.parts.len()).filter(|part| layout.stance(*part).present).filter(is_moved).collect()
+}
+
+/// How far along a ray, given by a point and a direction, it enters a box.
+pub fn entry_into((low, high): (Vec3, Vec3), (origin, direction): (Vec3, Vec3)) -> Option<f32> {
+    let [to_low, to_high] = [low, high].map(|corner| (corner - origin) / direction);
+    Some(to_low.min(to_high).max_element()).filter(|enters| *enters < to_low.max(to_high).min_element())
 }
 
 /// The pixels that a figure covers, and its middle in the world.
@@ -43,7 +57,7 @@ pub fn figure_cover(sim: &Sim, viewer: &Viewer, figure: usize) -> Option<(Area, 
 
 /// Where a control is to be pointed at.
 pub fn spot_of(sim: &Sim, viewer: &Viewer, control: usize) -> Option<Vec2> {
-    let (parts, figures) = body(sim.world(), &sim.world().controls[control]);
+    let Body { parts, figures } = body(sim.world(), &sim.world().controls[control]);
     let middle = |part: &PartId| {
         let (low, high) = sim.world().scene.bounds(*part)?;
         Some(viewer.placement.parts[*part].place.transform_point3((low + high).as_vec3() / 2.0))
@@ -58,46 +72,69 @@ pub fn spot_of(sim: &Sim, viewer: &Viewer, control: usize) -> Option<Vec2> {
 pub fn hit(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Hit> {
     let layout = sim.settled_graph().layout();
     match viewer.view.orbit == glam::Affine3A::IDENTITY {
-        true => layout.hit(viewer.view.flat(at)),
+        true => layout.hit(viewer.view.flat(at), &viewer.mending.patches),
         false => layout.cast(viewer.view.ray(at), |block| block.shape.is_solid()),
     }
 }
 
-/// Where the player is, if a building hides them from foot to head.
-pub fn hidden_player(sim: &Sim, viewer: &Viewer) -> Option<Vec2> {
-    let placed = viewer.placement.figures[sim.world().actors[sim.world().player?].figure];
-    let is_hidden = |height: f32| {
-        let point = placed.place.transform_point3(Vec3::Y * height);
-        let in_front = |hit: Hit| (hit.layer, hit.depth as f32) > (placed.layer, point.element_sum() + 1.0);
-        hit(sim, viewer, viewer.view.pixel(point)).is_some_and(in_front)
-    };
-    [1.0, 0.4].into_iter().all(is_hidden).then(|| viewer.view.pixel(placed.place.transform_point3(Vec3::Y * 0.6)))
+/// How well the pointer is on a figure, if it is at all, and the figure's middle. The lower, the better.
+fn touch(sim: &Sim, viewer: &Viewer, figure: usize, at: Vec2) -> Option<(f32, Vec3)> {
+    let (area, point) = figure_cover(sim, viewer, figure)?;
+    let offset = ((at - area.centre()) / (area.size() * 0.4).max(Vec2::splat(12.0))).length();
+    // Of a small figure on a large one, the small one is meant.
+    (offset < 1.0).then_some(((offset + 0.3) * area.size().length(), point))
 }
 
-pub fn grasp(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Grasp> {
+/// The controls that the pointer may mean: one by its figure, or else each that moves the block there, innermost first.
+pub fn grasps(sim: &Sim, viewer: &Viewer, at: Vec2) -> Vec<Grasp> {
     let (world, layout) = (sim.world(), sim.settled_graph().layout());
-    let bodies: Vec<_> = world.controls.iter().map(|control| body(world, control)).collect();
-    let figures =
-        bodies.iter().enumerate().flat_map(|(control, body)| body.1.iter().map(move |figure| (control, *figure)));
-    let touched = figures.filter_map(|(control, figure)| {
-        let (area, point) = figure_cover(sim, viewer, figure)?;
-        let offset = ((at - area.centre()) / (area.size() * 0.4).max(Vec2::splat(12.0))).length();
-        // Of a small figure on a large one, the small one is meant.
-        (offset < 1.0)
-            .then_some(((offset + 0.3) * area.size().length(), Grasp { control, point, by_figure: true, joint: 0 }))
+    let controls = || world.controls.iter().enumerate();
+    let touched = controls().flat_map(|(index, control)| {
+        control.figures_of(world).filter_map(move |figure| Some((index, touch(sim, viewer, figure, at)?)))
     });
-    touched.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, grasp)| grasp).or_else(|| {
-        let hit = hit(sim, viewer, at)?;
-        let (block, normal) = (layout.block(hit.block), hit.face.vector().as_vec3());
-        let owner = |part| Some((part, bodies.iter().position(|body| body.0.contains(&part))?));
-        let (part, control) = world.scene.lineage(block.part as PartId).find_map(owner)?;
-        let joint = world.controls[control]
-            .joints()
-            .iter()
-            .position(|(joint, ratio)| world.joints[*joint].part == part && *ratio != 0.0);
-        let point = viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal);
-        Some(Grasp { control, point, by_figure: false, joint: joint.unwrap_or(0) })
-    })
+    if let Some((control, (_, point))) = touched.min_by(|a, b| a.1.0.total_cmp(&b.1.0)) {
+        return vec![Grasp { control, point, by_figure: true, joint: 0 }];
+    }
+    // An outline is in front of whatever hides its part.
+    let outlined = &viewer.outlined.parts;
+    let is_outlined = |block: &Block| block.shape.is_solid() && outlined.contains(&(block.part as PartId));
+    let through = (!outlined.is_empty()).then(|| layout.cast(viewer.view.ray(at), is_outlined)).flatten();
+    let Some(hit) = through.or_else(|| hit(sim, viewer, at)) else { return Vec::new() };
+    let (block, normal) = (layout.block(hit.block), hit.face.vector().as_vec3());
+    let point = viewer.view.on_plane(at, block.cell.as_vec3() + normal / 2.0, normal);
+    let mut grasps = Vec::new();
+    for part in world.scene.lineage(block.part as PartId) {
+        for (index, control) in controls().filter(|(_, control)| control.parts_of(world).any(|own| own == part)) {
+            let moves_it = |(joint, ratio): &(usize, f64)| world.joints[*joint].part == part && *ratio != 0.0;
+            let joint = control.joints().iter().position(moves_it).unwrap_or(0);
+            grasps.push(Grasp { control: index, point, by_figure: false, joint });
+        }
+    }
+    grasps
+}
+
+/// The entrance under the pointer, unless a block is in front of it there.
+pub fn entrance(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Entrance> {
+    let (world, (origin, toward_us)) = (sim.world(), viewer.view.ray(at));
+    let block = hit(sim, viewer, at);
+    let distance = |entrance: &Entrance| {
+        let placed = Some(viewer.placement.figures[entrance.figure]).filter(|placed| placed.opacity > 0.0)?;
+        let bounds = world.scene.models[world.figures[entrance.figure].model?].bounds();
+        let back = placed.place.inverse();
+        // The ray is turned round, so that it enters by the side that is seen.
+        let near = -entry_into(bounds, (back.transform_point3(origin), back.transform_vector3(-toward_us)))?;
+        let is_covered = block.is_some_and(|hit| covers(sim, viewer, &hit, origin + toward_us * near, &placed));
+        (!is_covered).then_some(near)
+    };
+    let seen = world.entrances.iter().filter_map(|entrance| Some((distance(entrance)?, *entrance)));
+    seen.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entrance)| entrance)
+}
+
+/// Whether a face is drawn over a point of a figure that it lines up with.
+pub fn covers(sim: &Sim, viewer: &Viewer, hit: &Hit, point: Vec3, figure: &Placed) -> bool {
+    let (cell, normal) = (sim.settled_graph().layout().block(hit.block).cell, hit.face.vector().as_vec3());
+    let shift = figure.ground.map_or(0, |ground| viewer.mending.shift_between(ground, hit.block));
+    (hit.layer, (cell - shift).as_vec3().dot(normal) + 0.5) > (figure.layer, point.dot(normal) + 0.05)
 }
 
 /// The node under the pointer, if the player could stand there as they do now, or can get there.

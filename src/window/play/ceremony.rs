@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 
 use super::hud::ON_THE_FLOOR;
-use super::{INTRO_SECONDS, Session};
+use super::{CEREMONY_SECONDS, INTRO_SECONDS, Session};
 use crate::sim::{Outcome, Sim};
 use crate::window::command::Command;
 use crate::window::draw::canvas::{Area, Color, faded};
@@ -38,7 +38,7 @@ impl Session {
 
     pub(super) fn ending(&self, ui: &mut Ui, sim: &Sim, has_next: bool, settings: &Settings) {
         let joy = self.viewer.since_won;
-        if let Some(player) = sim.player().filter(|_| joy > 0.0 && joy < 2.5 && !settings.reduced_motion) {
+        if let Some(player) = sim.player().filter(|_| joy > 0.0 && joy < CEREMONY_SECONDS && !settings.reduced_motion) {
             let (feet, cell) =
                 (self.viewer.view.pixel(self.viewer.placement.feet(sim, player.node)), self.viewer.view.scale);
             for wave in [0.0, 0.3, 0.6].map(|delay| joy - delay).into_iter().filter(|age| *age > 0.0) {
@@ -49,7 +49,7 @@ impl Session {
                 let at = feet + (out + vec2(0.0, -1.6 + 0.25 * joy * joy)) * cell;
                 ui.canvas.polygon(
                     &[Vec2::X, Vec2::Y * 1.6, Vec2::NEG_X, Vec2::Y * -1.6].map(|tip| at + tip * 3.5),
-                    faded(GOLD, 2.5 - joy),
+                    faded(GOLD, CEREMONY_SECONDS - joy),
                 );
             }
         }

@@ -1,14 +1,13 @@
 //! The player's hand: clicks, drags, and the keys that stand in for them.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
-
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::aim::{self, Grasp};
+use super::drag::{self, JointDrag, Spring};
 use crate::game::Game;
 use crate::lattice::{Dir, flatten};
 use crate::scene::NodeId;
-use crate::sim::{Choice, Control, Grip, Input, Sim};
+use crate::sim::{Choice, Control, Entrance, Grip, Input, Sim};
 use crate::window::audio::Audio;
 use crate::window::draw::viewer::Viewer;
 
@@ -23,20 +22,25 @@ pub struct Ring {
     pub is_refusal: bool,
 }
 
-struct Drag {
-    grasp: Grasp,
-    last: Vec2,
-    /// A joint's position, or the value that an actor is being led to.
-    position: f64,
-    /// From the pointer to an actor's feet.
-    offset: Vec2,
+enum Drag {
+    Joints(JointDrag),
+    Actor {
+        /// The value that it is being led to.
+        value: Option<usize>,
+        /// From the pointer to its feet.
+        offset: Vec2,
+    },
 }
 
 #[derive(Default)]
 pub struct Hand {
     pub pointer: Option<Vec2>,
-    press: Option<(Vec2, Option<Grasp>)>,
+    /// Where the button went down, and the controls that are there.
+    press: Option<(Vec2, Vec<Grasp>)>,
     drag: Option<Drag>,
+    springs: Vec<Spring>,
+    /// The entrance that the walker is on her way to, and the game's count of inputs and jumps when she set out.
+    bound_for: Option<(Entrance, (u64, u64))>,
     pub hover: Option<usize>,
     pub selected: Option<usize>,
     pub rings: Vec<Ring>,
@@ -49,11 +53,6 @@ pub struct Reach<'a> {
     pub audio: &'a Audio,
 }
 
-/// The difference between two positions, the short way round if the joint wraps.
-fn gap(sim: &Sim, joint: usize, from: f64, to: f64) -> f64 {
-    if sim.world().joints[joint].wraps { (to - from + 2.0).rem_euclid(4.0) - 2.0 } else { to - from }
-}
-
 impl Hand {
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
@@ -62,6 +61,7 @@ impl Hand {
     /// Forgets the controls of the version before a reload. A drag goes on with whatever is held now.
     pub fn forget(&mut self) {
         (self.press, self.hover, self.selected) = (None, None, None);
+        self.springs.clear();
     }
 
     /// Gives the game an input, and shows at a place how it went.
@@ -75,53 +75,52 @@ impl Hand {
     }
 
     pub fn press(&mut self, reach: &Reach, at: Vec2) {
-        self.press = Some((at, aim::grasp(&reach.game.sim(), reach.viewer, at)));
+        self.press = Some((at, aim::grasps(&reach.game.sim(), reach.viewer, at)));
     }
 
     pub fn move_to(&mut self, reach: &mut Reach, at: Vec2) {
         self.pointer = Some(at);
-        if let Some((from, Some(grasp))) = self.press.filter(|(from, _)| from.distance(at) > SLOP) {
-            let grip = reach.game.sim().world().controls[grasp.control].grip.clone();
-            if grip != Grip::Tap {
-                self.press = None;
-                self.grab(reach, grasp, &grip, from);
+        // A tap control in front of the rest takes the press, however far it wanders.
+        let has_begun = |(from, grasps): &mut (Vec2, Vec<Grasp>)| {
+            from.distance(at) > SLOP
+                && grasps.first().is_some_and(|first| !aim::is_tapped(&reach.game.sim(), first.control))
+        };
+        if let Some((from, grasps)) = self.press.take_if(has_begun) {
+            let chosen = drag::choose(&reach.game.sim(), reach.viewer, &grasps, at - from);
+            if let Some(grasp) = chosen {
+                self.grab(reach, grasp, from);
             }
         }
-        let held = reach.game.sim().state().held;
-        let Some((drag, control)) = self.drag.as_mut().zip(held) else { return };
-        let control = reach.game.sim().world().controls[control].clone();
-        match control.grip {
-            Grip::Actor(actor) => {
-                let stops = reach
-                    .game
-                    .query()
-                    .reach(actor, true)
-                    .into_iter()
-                    .filter(|node| control.values.contains(&Choice::Node(*node)));
-                let wanted = aim::nearest(&reach.game.sim(), reach.viewer, at + drag.offset, stops);
-                let value = wanted.and_then(|(node, _)| control.position(&Choice::Node(node)));
-                if let Some(value) = value.filter(|value| *value as f64 != drag.position) {
-                    drag.position = value as f64;
-                    self.ask(reach, Input::Drag(value), None);
+        let Some(held) = reach.game.sim().state().held else { return };
+        let control = reach.game.sim().world().controls[held].clone();
+        match (&mut self.drag, &control.grip) {
+            (Some(Drag::Actor { value, offset }), Grip::Actor(actor)) => {
+                let within_reach = reach.game.query().reach(*actor, true).into_iter();
+                let stops = within_reach.filter(|node| control.values.contains(&Choice::Node(*node)));
+                let wanted = aim::nearest(&reach.game.sim(), reach.viewer, at + *offset, stops);
+                let wanted = wanted.and_then(|(node, _)| control.position(&Choice::Node(node)));
+                if let Some(wanted) = wanted.filter(|wanted| Some(*wanted) != *value) {
+                    *value = Some(wanted);
+                    self.ask(reach, Input::Drag(wanted), None);
                 }
             }
-            _ => drag.follow(&reach.game.sim(), reach.viewer, &control, at),
+            (Some(Drag::Joints(drag)), _) => drag.follow(&reach.game.sim(), reach.viewer, held, at),
+            _ => {}
         }
     }
 
-    fn grab(&mut self, reach: &mut Reach, grasp: Grasp, grip: &Grip, at: Vec2) {
+    fn grab(&mut self, reach: &mut Reach, grasp: Grasp, at: Vec2) {
         if !self.ask(reach, Input::Grab(grasp.control), Some(at)) {
             return;
         }
         let sim = reach.game.sim();
-        let (position, offset) = match *grip {
-            Grip::Joints(ref joints) => (sim.state().joints[joints[0].0].position, Vec2::ZERO),
+        self.drag = Some(match sim.world().controls[grasp.control].grip {
             Grip::Actor(actor) => {
-                (-1.0, reach.viewer.view.pixel(sim.settled_graph().layout().feet(sim.footing(actor))) - at)
+                let feet = sim.settled_graph().layout().feet(sim.footing(actor));
+                Drag::Actor { value: None, offset: reach.viewer.view.pixel(feet) - at }
             }
-            Grip::Tap => return,
-        };
-        self.drag = Some(Drag { grasp, last: at, position, offset });
+            _ => Drag::Joints(JointDrag::begin(&sim, grasp, at)),
+        });
     }
 
     /// Lets go of what is held, at the nearest stop.
@@ -129,48 +128,82 @@ impl Hand {
         self.press = None;
         let (drag, held) = (self.drag.take(), reach.game.sim().state().held);
         let Some((drag, control)) = drag.zip(held) else { return };
-        let sim = reach.game.sim();
-        let control = &sim.world().controls[control];
-        let distance = |joint, stop| gap(&sim, joint, drag.position, stop).abs();
-        let value = match control.joints().first() {
-            Some((joint, _)) => control
-                .numbers()
-                .min_by(|a, b| distance(*joint, a.1).total_cmp(&distance(*joint, b.1)))
-                .map_or(0, |stop| stop.0),
-            None => (drag.position as usize).min(control.values.len() - 1),
+        let control = reach.game.sim().world().controls[control].clone();
+        let value = match drag {
+            Drag::Joints(drag) => drag.nearest_stop(&control),
+            Drag::Actor { value, .. } => value.unwrap_or(0).min(control.values.len() - 1),
         };
-        drop(sim);
         self.ask(reach, Input::Release(value), None);
     }
 
     pub fn release(&mut self, reach: &mut Reach, at: Vec2) {
-        let Some((_, grasp)) = self.press.take() else { return self.let_go(reach) };
-        let control = grasp.map(|grasp| (grasp, reach.game.sim().world().controls[grasp.control].clone()));
+        let Some((_, grasps)) = self.press.take() else { return self.let_go(reach) };
+        let control = grasps.first().map(|grasp| (*grasp, reach.game.sim().world().controls[grasp.control].clone()));
         let is_on_a_floor = aim::node_under(&mut reach.game.query(), reach.viewer, at).is_some();
-        match control {
+        let entrance = aim::entrance(&reach.game.sim(), reach.viewer, at);
+        match (control, entrance) {
             // Which of several values is meant, the HUD will ask.
-            Some((grasp, Control { grip: Grip::Tap, values, .. })) if values.len() > 1 => {
+            (Some((grasp, Control { grip: Grip::Tap, values, .. })), _) if values.len() > 1 => {
                 self.selected = Some(grasp.control)
             }
-            Some((grasp, Control { grip: Grip::Tap, .. })) => {
+            (Some((grasp, Control { grip: Grip::Tap, .. })), _) => {
                 _ = self.ask(reach, Input::Use { control: grasp.control, value: 0 }, Some(at))
             }
-            Some((Grasp { control, by_figure: true, .. }, Control { grip: Grip::Joints(_), .. })) if !is_on_a_floor => {
+            (Some((Grasp { control, by_figure: true, .. }, Control { grip: Grip::Joints(_), .. })), _)
+                if !is_on_a_floor =>
+            {
                 self.turn(reach, control, 1, true)
             }
+            (_, Some(entrance)) => self.enter(reach, entrance),
             _ => {
                 let destination = aim::destination(&mut reach.game.query(), reach.viewer, at);
-                destination.into_iter().for_each(|node| self.walk(reach, node));
+                if let Some(node) = destination {
+                    self.walk(reach, node);
+                }
             }
         }
     }
 
-    fn walk(&mut self, reach: &mut Reach, node: NodeId) {
+    /// Sends the walker through an entrance, in or out, or up to it if it is shut.
+    fn enter(&mut self, reach: &mut Reach, entrance: Entrance) {
+        let mut sim = reach.game.query();
+        let Some(player) = sim.world().player else { return };
+        let mut leads_through = |from, to| {
+            [vec![sim.footing(player)], sim.way(player, to).unwrap_or_default()].concat().ends_with(&[from, to])
+        };
+        let (goes_in, comes_out) =
+            (leads_through(entrance.from, entrance.to), leads_through(entrance.to, entrance.from));
+        drop(sim);
+        if goes_in {
+            self.walk(reach, entrance.to);
+        } else if self.walk(reach, entrance.from) && !comes_out {
+            // There is a shorter way to the far side, so she goes up to the entrance first.
+            self.bound_for = Some((entrance, (reach.game.inputs(), reach.game.jumps())));
+        }
+    }
+
+    /// Takes the walker on through the entrance that she has come to, unless something else was asked for meanwhile.
+    pub fn go_on(&mut self, game: &mut Game) {
+        let Some(player) = game.sim().player().cloned().filter(|player| !player.is_walking()) else { return };
+        let Some((entrance, set_out)) = self.bound_for.take() else { return };
+        let is_open = set_out == (game.inputs(), game.jumps())
+            && player.node == entrance.from
+            && game.sim().settled_graph().link(entrance.from, entrance.to).is_some();
+        if is_open {
+            // If somebody stands in the way, she waits in front of it.
+            let _ = game.input(Input::Walk(entrance.to));
+        }
+    }
+
+    /// Returns whether she sets out.
+    fn walk(&mut self, reach: &mut Reach, node: NodeId) -> bool {
         let at = reach.viewer.view.pixel(reach.viewer.placement.feet(&reach.game.sim(), node));
         self.selected = None;
-        if self.ask(reach, Input::Walk(node), Some(at)) {
+        let sets_out = self.ask(reach, Input::Walk(node), Some(at));
+        if sets_out {
             reach.viewer.marker = Some(node);
         }
+        sets_out
     }
 
     pub fn operate(&mut self, reach: &mut Reach, control: usize, value: usize) {
@@ -196,11 +229,13 @@ impl Hand {
         self.operate(reach, index, stops[next as usize].0);
     }
 
-    /// Goes through the controls, and then back to the walker.
+    /// Goes through the controls that have not vanished, and then back to the walker.
     pub fn select(&mut self, game: &Game, by: isize) {
-        let count = game.sim().world().controls.len();
-        let next = (self.selected.unwrap_or(count) as isize + by).rem_euclid(count as isize + 1) as usize;
-        self.selected = Some(next).filter(|next| *next < count);
+        let sim = game.sim();
+        let count = sim.world().controls.len();
+        let from = self.selected.unwrap_or(count) as isize;
+        let around = (1..).map(|step| (from + by * step).rem_euclid(count as isize + 1) as usize);
+        self.selected = around.take_while(|next| *next < count).find(|next| !sim.has_vanished(*next));
     }
 
     /// Moves or taps the selected control. `value` is the one that a tap control would be given.
@@ -254,64 +289,42 @@ impl Hand {
     pub fn update(&mut self, sim: &Sim, viewer: &mut Viewer, seconds: f32) {
         self.drag.take_if(|_| sim.state().held.is_none());
         let held = sim.state().held.map_or(&[][..], |control| sim.world().controls[control].joints());
-        let shown = &mut viewer.shown.joints;
-        shown.extend(
-            held.iter()
-                .filter(|(joint, _)| shown.iter().all(|other| other.0 != *joint))
-                .map(|(joint, _)| (*joint, sim.state().joints[*joint].position))
-                .collect::<Vec<_>>(),
-        );
+        let drag = if let Some(Drag::Joints(drag)) = &self.drag { Some(drag) } else { None };
+        for &(joint, _) in held {
+            let usual = sim.world().joints[joint].wraps.then_some(4.0);
+            let period = drag.and_then(|drag| drag.period).filter(|_| joint == held[0].0).or(usual);
+            match self.springs.iter_mut().find(|spring| spring.joint == joint) {
+                Some(spring) => spring.period = period,
+                None => self.springs.push(Spring::new(joint, sim.state().joints[joint].position, period)),
+            }
+        }
         let is_crossed = |(joint, _): &(usize, f64)| sim.crossed_parts().contains(&sim.world().joints[*joint].part);
-        shown.retain_mut(|(joint, position)| {
-            let in_hand = self
-                .drag
-                .as_ref()
-                .zip(held.iter().find(|other| other.0 == *joint))
-                .filter(|_| !held.iter().any(is_crossed));
-            let rest = gap(
-                sim,
-                *joint,
-                *position,
-                in_hand.map_or(sim.state().joints[*joint].position, |(drag, (_, ratio))| drag.position * ratio),
-            );
-            *position += rest * f64::from(1.0 - (-28.0 * seconds).exp());
-            in_hand.is_some() || rest.abs() > 0.004
+        let drag = drag.filter(|_| !held.iter().any(is_crossed));
+        self.springs.retain_mut(|spring| {
+            let rest = sim.state().joints[spring.joint].position;
+            match drag.zip(held.iter().find(|(joint, _)| *joint == spring.joint)) {
+                Some((drag, (_, ratio))) => {
+                    spring.trail(drag.position() * ratio, seconds);
+                    true
+                }
+                None if viewer.is_calm => {
+                    spring.trail(rest, seconds);
+                    drag::gap(spring.period, spring.position, rest).abs() > 0.004
+                }
+                None => spring.settle(rest, seconds),
+            }
         });
+        viewer.shown.joints = self.springs.iter().map(|spring| (spring.joint, spring.position)).collect();
         self.rings.retain_mut(|ring| {
             ring.age += seconds;
             ring.age < RING_SECONDS
         });
         viewer.marker.take_if(|node| sim.player().is_none_or(|player| player.goal != Some(*node)));
-        self.hover = sim.state().held.or_else(|| Some(aim::grasp(sim, viewer, self.pointer?)?.control));
-        let lit = self.hover.or(self.selected).filter(|control| sim.state().controls[*control].allowed);
+        let under = self.pointer.map(|at| aim::grasps(sim, viewer, at)).unwrap_or_default();
+        let meant = under.iter().find(|grasp| aim::is_tapped(sim, grasp.control) || sim.is_allowed(grasp.control));
+        self.hover = sim.state().held.or(meant.or(under.first()).map(|grasp| grasp.control));
+        self.selected.take_if(|control| sim.has_vanished(*control));
+        let lit = self.hover.or(self.selected).filter(|control| sim.is_allowed(*control));
         viewer.lit = lit.map(|control| aim::body(sim.world(), &sim.world().controls[control])).unwrap_or_default();
-    }
-}
-
-impl Drag {
-    /// Moves a joint as far as the pointer has taken the point that it grasped.
-    fn follow(&mut self, sim: &Sim, viewer: &Viewer, control: &Control, at: Vec2) {
-        let Some(&(joint, ratio)) = control.joints().get(self.grasp.joint) else { return };
-        let (joint, wraps) = (&sim.world().joints[joint], sim.world().joints[control.joints()[0].0].wraps);
-        let outer = viewer.placement.parts[sim.world().scene.parts[joint.part].parent].place;
-        let (axis, last) =
-            (outer.transform_vector3(joint.axis.vector().as_vec3()), std::mem::replace(&mut self.last, at));
-        let change = if joint.hinge {
-            let pivot = outer.transform_point3(sim.world().scene.pivot_point(joint.part));
-            let [from, to] =
-                [last, at].map(|pixel| (viewer.view.on_plane(pixel, self.grasp.point, axis) - pivot).reject_from(axis));
-            // Close to the axis, the smallest slip would be a wild turn.
-            let firmness = (from.length().min(to.length()) / 0.3).min(1.0);
-            ((from.cross(to).dot(axis).atan2(from.dot(to)) + PI).rem_euclid(TAU) - PI) / FRAC_PI_2 * firmness
-        } else {
-            let cell = viewer.view.pixel(axis) - viewer.view.pixel(Vec3::ZERO);
-            (at - last).dot(cell) / cell.length_squared().max(1.0)
-        };
-        let (low, high) =
-            control.numbers().fold((f64::MAX, f64::MIN), |(low, high), (_, stop)| (low.min(stop), high.max(stop)));
-        self.position += f64::from(change) / ratio;
-        if !wraps {
-            self.position = self.position.clamp(low - 0.06, high + 0.06);
-        }
     }
 }

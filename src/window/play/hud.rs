@@ -119,10 +119,6 @@ impl Session {
                 Style::new(13.0, WHITE),
             );
         }
-        if let Some(at) = aim::hidden_player(sim, &self.viewer) {
-            ui.canvas.disc(at, 0.3 * cell, faded(PANEL, 0.45));
-            ui.canvas.ring(at, Vec2::splat(0.3 * cell), 2.0, faded(WHITE, 0.9));
-        }
         if let Some(Hint::Next(next, _)) = &self.hint {
             super::hints::point_out(ui, sim, &self.viewer, next);
         }

@@ -5,8 +5,10 @@ mod building;
 mod ceremony;
 mod clock;
 mod commands;
+mod drag;
 mod foley;
 mod hand;
+mod hidden;
 mod hints;
 mod hud;
 mod keeper;
@@ -37,14 +39,15 @@ use crate::verify::hint::Hint;
 use clock::Clock;
 use foley::Foley;
 use hand::Hand;
+use hidden::Hidden;
 use keeper::Keeper;
 use messages::Messages;
 use oracle::Question;
 
 const CATCHING_UP: Duration = Duration::from_millis(50);
 const INTRO_SECONDS: f32 = 3.5;
-/// How long the ceremony has before the buttons come.
-const CEREMONY_SECONDS: f32 = 1.2;
+/// How long the rings and sparks of a win last.
+const CEREMONY_SECONDS: f32 = 2.5;
 
 pub struct Start {
     /// Without any, nothing is saved.
@@ -58,6 +61,7 @@ pub struct Session {
     live: Live,
     viewer: Viewer,
     hand: Hand,
+    hidden: Hidden,
     clock: Clock,
     messages: Messages,
     labels: Vec<String>,
@@ -107,6 +111,7 @@ impl Session {
             live,
             viewer: Viewer::new(&emptiness(), Vec2::ONE),
             hand: Hand::default(),
+            hidden: Hidden::default(),
             clock: Clock::new(start.show.as_ref().map_or(1.0, |(_, speed)| *speed)),
             progress: start.progress.and_then(|found| found.map_err(|fault| messages.fault(&fault)).ok()),
             messages,
@@ -151,6 +156,7 @@ impl Session {
             }
         }
         self.hand.forget();
+        self.hidden.forget();
         self.viewer.reset(&game.sim(), self.builder.is_none());
         self.builder.take_if(|builder| builder.renew(game).is_err());
         services.announcements.push(format!("{word} {}", self.live.level.name()));
@@ -170,9 +176,12 @@ impl Session {
     /// Whether the buttons of an ending are up.
     pub fn has_dialog(&self) -> bool {
         let is_free = self.playback.is_none() && self.builder.is_none() && self.console.is_none();
+        // With reduced motion there is no ceremony, and the pause is only for the sound.
+        let ceremony = if self.viewer.is_calm { 1.0 } else { CEREMONY_SECONDS };
         is_free
             && self.outcome != Outcome::Playing
-            && (self.outcome != Outcome::Won || self.viewer.since_won > CEREMONY_SECONDS)
+            && (self.outcome != Outcome::Won || self.viewer.since_won > ceremony)
+            && !self.live.game.as_ref().is_some_and(|game| game.sim().is_in_a_finite_cutscene())
     }
 
     pub fn has_been_shown(&self) -> bool {
@@ -184,8 +193,8 @@ impl Session {
         let sim = game.sim();
         match sim.world().controls[control].grip {
             _ if self.hand.is_dragging() => CursorIcon::Grabbing,
-            Grip::Tap if !sim.state().controls[control].allowed => CursorIcon::NotAllowed,
-            _ if !sim.state().controls[control].allowed => CursorIcon::Default,
+            Grip::Tap if !sim.is_allowed(control) => CursorIcon::NotAllowed,
+            _ if !sim.is_allowed(control) => CursorIcon::Default,
             Grip::Tap => CursorIcon::Pointer,
             _ => CursorIcon::Grab,
         }
@@ -262,6 +271,7 @@ impl Session {
         self.age += seconds;
         self.messages.pass(seconds);
         let Some(game) = &mut self.live.game else { return self.viewer.update(&emptiness(), size, seconds, true) };
+        self.hand.go_on(game);
         self.labels = game.labels();
         self.messages.hear(game, &services.audio);
         if std::mem::replace(&mut self.hinted_at, (game.inputs(), game.jumps())) != self.hinted_at {
@@ -276,6 +286,8 @@ impl Session {
         self.hand.update(&sim, &mut self.viewer, seconds);
         self.viewer.is_calm = services.settings.reduced_motion;
         self.viewer.update(&sim, size, seconds, false);
+        let is_playing = self.builder.is_none() && self.viewer.view.orbit == glam::Affine3A::IDENTITY;
+        self.viewer.outlined = if is_playing { self.hidden.update(&sim, &self.viewer) } else { Default::default() };
         self.foley.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);
     }
 

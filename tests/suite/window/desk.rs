@@ -62,6 +62,16 @@ impl Desk {
         run(&mut self.attend(workshop.command(arguments)))
     }
 
+    /// The pixels of `tribar shot level`, which is left in `shot.png`.
+    pub fn shoot(&self, workshop: &Workshop, options: &[&str]) -> Vec<[u8; 3]> {
+        self.run(workshop, &[&["shot", "level", "-o", "shot.png"], options].concat()).expect(0, "");
+        let file = BufReader::new(std::fs::File::open(workshop.path("shot.png")).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut rgb = vec![[0; 3]; reader.output_buffer_size().unwrap() / 3];
+        reader.next_frame(rgb.as_flattened_mut()).unwrap();
+        rgb
+    }
+
     /// Opens the window, and waits for a first frame that says `first`.
     pub fn play(&self, workshop: &Workshop, arguments: &[&str], first: &str) -> Window<'_> {
         let mut command = self.attend(workshop.command(&[&["play", "--verbose"], arguments].concat()));

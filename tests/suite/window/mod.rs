@@ -3,6 +3,7 @@
 mod desk;
 mod examples;
 mod pixels;
+mod seams;
 
 use std::f32::consts::FRAC_PI_2;
 

@@ -15,6 +15,7 @@ pub mod pack;
 pub mod scene;
 pub mod script;
 pub mod sim;
+pub mod sound;
 pub mod verify;
 #[cfg(feature = "window")]
 pub mod window;

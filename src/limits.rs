@@ -45,6 +45,16 @@ pub const RECORDED_MOVES: usize = 100_000;
 pub const LEVEL_FILES: usize = 10_000;
 /// Of all the files that one level reads.
 pub const LEVEL_BYTES: usize = 256 << 20;
+/// Of the files of all sounds that play at once.
+pub const SOUND_BYTES: usize = 256 << 20;
+/// Sounds past so many at once are dropped.
+pub const VOICES: u32 = 32;
+/// Frames in a second of a sound.
+pub const SAMPLE_RATE: u32 = 768_000;
+/// Numbers in the codebooks of one Vorbis stream.
+pub const CODEBOOK_NUMBERS: u64 = 1_000_000;
+/// How much of each sound `check` decodes.
+pub const CHECKED_SOUND_SECONDS: f64 = 600.0;
 pub const PICTURE_SIDE: u32 = 4096;
 pub const SHEET_PICTURES: usize = 64;
 pub const ANIMATION_SECONDS: usize = 300;

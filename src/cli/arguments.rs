@@ -39,7 +39,7 @@ pub enum Command {
         after_help = "Examples:\n  tribar test\n  tribar test --filter totem --watch\n  tribar test bug.lua --show --speed 0.5"
     )]
     Test(Test),
-    /// Load, solve and lint levels
+    /// Load, solve and lint levels, and decode their sounds
     #[command(after_help = "Examples:\n  tribar check\n  tribar check first_steps --json")]
     Check(Check),
     /// Find a win with the fewest uses of controls, or prove that there is none
@@ -60,7 +60,7 @@ pub enum Command {
         after_help = "Examples:\n  tribar new castle\n  tribar new castle --level tower\n  tribar new castle --level moat --from water_palace"
     )]
     New(New),
-    /// Check and test a pack, and write it as one zip file
+    /// Make one zip file of a pack, and write it if it passes its checks and tests
     #[command(after_help = "Examples:\n  tribar pack castle\n  tribar pack -o castle-2.zip")]
     Pack(Share),
     /// Print a shell's completions

@@ -1,5 +1,7 @@
 //! `tribar check`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::arguments::Check;
@@ -9,6 +11,7 @@ use super::{Exit, Failure, Status, find_level, find_pack, means_pack, usual_pack
 use crate::fault::{Fault, counted};
 use crate::game::{Blueprint, lua_spot};
 use crate::pack::{Pack, PackFile};
+use crate::sound;
 use crate::verify::check::{self, Finding, Report, Severity, in_words};
 use crate::verify::solver::Verdict;
 
@@ -16,6 +19,29 @@ pub(super) fn levels_of(pack: &Pack) -> Result<Vec<PackFile>, Failure> {
     let levels = pack.levels()?;
     let home = pack.location().map(|path| path.display().to_string()).unwrap_or_default();
     if levels.is_empty() { Err(Fault::new(format!("there is no level in {home}")).into()) } else { Ok(levels) }
+}
+
+/// The levels of a pack, or of one of its subfolders.
+fn levels_at(path: &Path) -> Result<Vec<PackFile>, Failure> {
+    let pack = find_pack(path)?;
+    let Some(subfolder) = pack.subfolder(path) else { return levels_of(&pack) };
+    let mut levels = [pack.levels()?, pack.test_levels()?].concat();
+    levels.retain(|level| level.path.starts_with(&subfolder));
+    if levels.is_empty() {
+        return Err(Fault::new(format!("there is no level in {}", path.display())).into());
+    }
+    Ok(levels)
+}
+
+/// What is wrong with the sounds of these levels' packs.
+fn sound_faults(levels: &[PackFile]) -> Vec<Fault> {
+    let mut packs = Vec::new();
+    for level in levels {
+        if !packs.contains(&&level.pack) {
+            packs.push(&level.pack);
+        }
+    }
+    packs.into_iter().flat_map(sound::faults).collect()
 }
 
 fn report_json(level: &PackFile, report: &Report) -> Value {
@@ -52,18 +78,27 @@ fn print(level: &PackFile, report: &Report, status: Status) {
             Severity::Note => terminal::say_marked(FAINT, "     note:", &fault.message),
         }
     }
+    let is_lifeless = report.solution.as_ref().is_none_or(|solution| solution.states <= 1);
+    if status == Status::AtFault && is_lifeless && level.name().contains('/') {
+        let advice = "if this file is a module and no level, move it elsewhere in scripts/";
+        terminal::say_marked(FAINT, "     note:", advice);
+    }
 }
 
 pub(super) fn run(arguments: &Check) -> Exit {
     let mut levels = if arguments.paths.is_empty() { levels_of(&usual_pack())? } else { Vec::new() };
     for path in &arguments.paths {
-        levels.extend(if means_pack(path) { levels_of(&find_pack(path)?)? } else { vec![find_level(path)?] });
+        levels.extend(if means_pack(path) { levels_at(path)? } else { vec![find_level(path)?] });
     }
     if arguments.paths.is_empty() && Pack::current().is_none() && !arguments.json {
         terminal::say("This folder is in no pack, so these are the built-in levels.");
     }
+    run_levels(&levels, arguments)
+}
+
+pub(super) fn run_levels(levels: &[PackFile], arguments: &Check) -> Exit {
     let (mut statuses, mut listing) = (Vec::new(), Vec::new());
-    for level in &levels {
+    for level in levels {
         let blueprint = Blueprint::read(level).unwrap_or_else(|_| Blueprint::new(level));
         let mut report = with_progress(level.name(), arguments.budget, |effort| check::check(&blueprint, effort));
         report.findings.retain(|finding| finding.severity != Severity::Note || !arguments.quiet);
@@ -77,9 +112,21 @@ pub(super) fn run(arguments: &Check) -> Exit {
         if arguments.json { listing.push(report_json(level, &report)) } else { print(level, &report, status) }
     }
     let passed = statuses.iter().filter(|status| **status == Status::Success).count();
-    match arguments.json {
-        true => terminal::say_json(&json!({ "levels": listing })),
-        false => terminal::say(format!("{passed} of {} passed", counted(levels.len(), "level"))),
+    let sounds = sound_faults(levels);
+    if arguments.json {
+        let entry =
+            |fault: &Fault| json!({ "file": fault.sites.first().map(|site| &site.file), "message": fault.message });
+        terminal::say_json(&json!({ "levels": listing, "sounds": sounds.iter().map(entry).collect::<Vec<_>>() }));
+    } else {
+        sounds.iter().for_each(terminal::complain);
+        let mut summary = format!("{passed} of {} passed", counted(levels.len(), "level"));
+        if !sounds.is_empty() {
+            summary += &format!("; {} cannot play", counted(sounds.len(), "sound"));
+        }
+        terminal::say(summary);
+    }
+    if !sounds.is_empty() {
+        return Ok(Status::AtFault);
     }
     Ok([Status::AtFault, Status::Unknown].into_iter().find(|worst| statuses.contains(worst)).unwrap_or(Status::Success))
 }

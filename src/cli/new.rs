@@ -57,6 +57,7 @@ pub(super) fn run(arguments: &New) -> Exit {
     if !(1..=100).contains(&name.len()) || !name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)) {
         return Err(wrong_call(format!("`{name}` cannot name a level: use letters, digits, spaces, `_` and `-`")));
     }
+    pack::must_be_portable(&[format!("{name}.lua")]).map_err(wrong_call)?;
     let mut files = level_files(name, from)?;
     let exists = |path: &str| folder.join(path).symlink_metadata().is_ok();
     if let Some((path, _)) = files.iter().find(|(path, _)| exists(path)) {

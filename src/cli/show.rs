@@ -52,7 +52,7 @@ fn moves_to_animate(arguments: &Shot, game: &Game) -> Result<Vec<Move>, Failure>
         };
     };
     let outcomes =
-        game.level().pack.scenarios().into_iter().flat_map(|file| scenario::run_file(&file, filter).outcomes);
+        game.level().pack.scenarios()?.into_iter().flat_map(|file| scenario::run_file(&file, filter).outcomes);
     let found = outcomes.filter_map(|outcome| outcome.play).find(|(level, _)| level == game.level());
     found
         .map(|(_, moves)| moves)

@@ -12,7 +12,7 @@ pub struct Live {
     pub game: Option<Game>,
     /// Why the files on disk are not what is being played.
     pub broken: Option<Fault>,
-    watcher: Result<Watcher, Fault>,
+    watcher: Watcher,
 }
 
 impl Live {
@@ -23,19 +23,19 @@ impl Live {
         live
     }
 
-    /// Why saves are not noticed, if so.
-    pub fn unwatched(&self) -> Option<&Fault> {
-        self.watcher.as_ref().err()
+    /// Says, once, that watching has failed and what is done instead.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.watcher.take_notice()
     }
 
     /// When to poll next, if a save may be under way.
     pub fn due(&self) -> Option<Instant> {
-        self.watcher.as_ref().ok()?.due()
+        self.watcher.due()
     }
 
     /// Reloads if a save has finished, and returns whether one had.
     pub fn poll(&mut self) -> bool {
-        let saved = self.watcher.as_mut().is_ok_and(Watcher::saved);
+        let saved = self.watcher.saved();
         if saved {
             self.reload();
         }
@@ -49,9 +49,7 @@ impl Live {
             None => Game::load(&self.level, &mut files).map(|game| self.game = Some(game)),
         };
         self.broken = result.err();
-        if let Ok(watcher) = &mut self.watcher {
-            watcher.follow(vec![files]);
-        }
+        self.watcher.follow(vec![files]);
     }
 
     /// Writes a tweak's value into its script, and changes nothing else there. Returns its name.

@@ -27,3 +27,17 @@ pub fn builtin_files(folder: &str) -> impl Iterator<Item = (&'static str, &'stat
     let files = found.into_iter().flat_map(Dir::files);
     files.filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents_utf8()?)))
 }
+
+/// The paths of the files in a folder of the built-in pack and below it.
+pub(super) fn paths_below(folder: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for (prefix, top) in &FOLDERS {
+        let mut unlisted = vec![top];
+        while let Some(next) = unlisted.pop() {
+            unlisted.extend(next.dirs());
+            paths.extend(next.files().map(|file| format!("{prefix}{}", file.path().display())));
+        }
+    }
+    paths.retain(|path| path.starts_with(folder));
+    paths
+}

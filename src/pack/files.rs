@@ -1,11 +1,11 @@
 //! Reading inside a pack, and remembering what was read.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Pack, Source, builtin_text};
+use super::names::has_extension;
+use super::{Pack, Source, builtin_text, folder};
 use crate::fault::{self, Fault, Site};
 use crate::limits;
 
@@ -38,8 +38,14 @@ impl Files {
                 "`{name}` is not a module's name: write folders with dots, as in \"mechanisms.rotator\""
             )));
         }
-        let path = format!("scripts/{}.lua", name.replace('.', "/"));
-        self.own_or_builtin(&path)?.ok_or_else(|| {
+        let stem = format!("scripts/{}", name.replace('.', "/"));
+        let path = format!("{stem}.lua");
+        for candidate in [&path, &format!("{stem}/init.lua")] {
+            if let Some(source) = self.own(&self.pack.spell(candidate))? {
+                return Ok(source);
+            }
+        }
+        builtin(&path).ok_or_else(|| {
             if self.siblings("scripts/mechanisms/_.lua").iter().any(|stem| stem == name) {
                 return Fault::new(format!("unknown module `{name}`; did you mean `mechanisms.{name}`?"));
             }
@@ -52,7 +58,7 @@ impl Files {
     /// The scene that `scene.load(name)` means.
     pub fn scene(&mut self, name: &str) -> Result<Arc<Source>, Fault> {
         let path = format!("scenes/{name}.toml");
-        let found = self.own_or_builtin(&path)?;
+        let found = self.own(&self.pack.spell(&path))?.or_else(|| builtin(&path));
         found.ok_or_else(|| Fault::new(fault::unknown("scene", name, self.siblings(&path))))
     }
 
@@ -60,11 +66,10 @@ impl Files {
     pub fn sounds(&self) -> Vec<(String, String)> {
         let folder = self.pack.spell("sounds/");
         let sound = |file: String| {
-            let (stem, extension) = file.rsplit_once('.')?;
-            let is_sound = ["wav", "ogg"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-            is_sound.then(|| (stem.to_owned(), format!("{folder}{file}")))
+            let (stem, _) = file.rsplit_once('.')?;
+            has_extension(&file, &["wav", "ogg"]).then(|| (stem.to_owned(), format!("{folder}{file}")))
         };
-        self.listing(&folder).into_iter().filter_map(sound).collect()
+        self.pack.list(&folder).into_iter().filter_map(sound).collect()
     }
 
     /// The bytes of a file of the pack itself, read afresh.
@@ -79,15 +84,11 @@ impl Files {
         let found = match &self.pack {
             Pack::Builtin => Ok(builtin_text(path).map(|text| (None, text.into()))),
             Pack::Zip(archive) => archive.read(path).map(|found| found.map(|bytes| (None, bytes))),
-            Pack::Folder(root) | Pack::Lone(root) => read_inside(root, path),
+            Pack::Folder(root) | Pack::Lone(root) => {
+                folder::read(root, path).map(|found| found.map(|(real, bytes)| (Some(real), bytes)))
+            }
         };
         found.map_err(|why| self.fault(path, &why))
-    }
-
-    /// The files in a folder of the pack, unless a link takes the folder outside.
-    fn listing(&self, folder: &str) -> Vec<String> {
-        let outside = |root: &Path| !root.join(folder).canonicalize().is_ok_and(|real| real.starts_with(root));
-        if self.pack.root().is_some_and(outside) { Vec::new() } else { self.pack.list(folder) }
     }
 
     /// A file that must be in the pack itself.
@@ -135,16 +136,11 @@ impl Files {
         asked.chain(real).collect()
     }
 
-    fn own_or_builtin(&mut self, path: &str) -> Found<Arc<Source>> {
-        let own = self.own(&self.pack.spell(path))?;
-        Ok(own.or_else(|| builtin(path)))
-    }
-
     /// The stems of the files that could have been meant in place of a missing one.
     fn siblings(&self, path: &str) -> Vec<String> {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let mut names = Pack::Builtin.list(folder);
-        names.extend(self.listing(&self.pack.spell(folder)));
+        names.extend(self.pack.list(&self.pack.spell(folder)));
         let extension = &path[path.rfind('.').unwrap_or(0)..];
         names.iter().filter_map(|name| Some(name.strip_suffix(extension)?.to_owned())).collect()
     }
@@ -159,7 +155,8 @@ impl Files {
         Ok(Some(Arc::new(Source { disk, stock, ..source })))
     }
 
-    fn fault(&self, path: &str, message: &str) -> Fault {
+    /// A fault of a file as a whole.
+    pub fn fault(&self, path: &str, message: &str) -> Fault {
         Fault::new(message).at(Site { file: self.display(path), line: 0, text: String::new() })
     }
 
@@ -179,25 +176,4 @@ fn stays_inside(path: &str) -> bool {
 fn builtin(path: &str) -> Option<Arc<Source>> {
     let source = Source::typed(&format!("(built in) {path}"), builtin_text(path)?);
     Some(Arc::new(Source { stock: path.starts_with("scripts/mechanisms/"), ..source }))
-}
-
-fn read_inside(root: &Path, path: &str) -> Result<Option<Fetched>, String> {
-    let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
-    let real = match root.join(path).canonicalize() {
-        Err(error) if absent.contains(&error.kind()) => return Ok(None),
-        other => other.map_err(|error| error.to_string())?,
-    };
-    if !real.starts_with(root) {
-        return Err("this link leads outside the pack".into());
-    }
-    let facts = real.metadata().map_err(|error| error.to_string())?;
-    if !facts.is_file() {
-        return Err("this is not an ordinary file".into());
-    }
-    limits::file_size(facts.len())?;
-    let mut bytes = Vec::with_capacity(facts.len() as usize);
-    std::fs::File::open(&real)
-        .and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    Ok(Some((Some(real), bytes)))
 }

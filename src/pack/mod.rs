@@ -2,26 +2,35 @@
 
 mod archive;
 mod builtin;
+mod contents;
 mod files;
+mod folder;
+mod names;
 mod source;
+mod subscriptions;
 mod watch;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub use archive::{Archive, zip_of};
+pub use archive::{Archive, Zipped};
 pub use builtin::{builtin_files, builtin_text};
 pub use files::Files;
+pub use names::{must_be_portable, same_name};
 pub use source::Source;
 pub use watch::Watcher;
 pub use write::{create, io_fault, replace, rewrite};
 
-use crate::fault::{self, Fault};
+use crate::fault::Fault;
+use folder::Tree;
+use names::is_hidden;
 
 const LEVELS: &str = "scripts/levels";
 const TEST_LEVELS: &str = "tests/levels";
 const SCENARIOS: &str = "tests/scenarios";
+/// The folders in and below which levels and scenarios lie.
+const HOMES: [&str; 3] = [LEVELS, TEST_LEVELS, SCENARIOS];
 
 /// Where a level's files come from. Paths are canonical.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,10 +53,11 @@ pub struct PackFile {
 }
 
 impl PackFile {
-    /// The file's stem, which is a level's name.
+    /// A level's name: its path below the levels' folder, without the extension.
     pub fn name(&self) -> &str {
-        let file = self.path.rsplit('/').next().unwrap_or_default();
-        file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+        let inner = HOMES.iter().find_map(|home| self.path.strip_prefix(home)?.strip_prefix('/'));
+        let inner = inner.unwrap_or(&self.path);
+        inner.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(inner, |(name, _)| name)
     }
 
     /// Finds the pack that a file on disk belongs to.
@@ -56,7 +66,8 @@ impl PackFile {
         // The file is not resolved yet: a link inside a pack must not lead out of it.
         let beside = std::path::absolute(path).map_err(cannot)?;
         let folder = beside.parent().unwrap_or(&beside).canonicalize().map_err(cannot)?;
-        if let Some(file) = Self::in_pack(&folder.join(beside.file_name().unwrap_or_default())) {
+        let in_real_folder = folder.join(beside.file_name().unwrap_or_default());
+        if let Some(file) = Self::in_pack(&in_real_folder).or_else(|| Self::in_pack(&beside)) {
             return Ok(file);
         }
         let real = path.canonicalize().map_err(cannot)?;
@@ -67,22 +78,23 @@ impl PackFile {
     }
 
     fn in_pack(file: &Path) -> Option<Self> {
-        let folder = file.parent()?;
-        let home = [LEVELS, TEST_LEVELS, SCENARIOS].into_iter().find(|h| folder.ends_with(h))?;
-        Some(Self {
-            pack: Pack::Folder(folder.parent()?.parent()?.to_owned()),
-            path: format!("{home}/{}", file.file_name()?.to_string_lossy()),
-        })
+        let home = file.ancestors().skip(1).find(|folder| HOMES.iter().any(|home| folder.ends_with(home)))?;
+        let root = home.parent()?.parent()?;
+        if file.strip_prefix(home).ok()?.components().any(|step| step == Component::ParentDir) {
+            return None;
+        }
+        Some(Self { pack: Pack::Folder(root.canonicalize().ok()?), path: folder::from_root(root, file) })
     }
 
     /// Resolves a command line's `LEVEL`: a path, or a name in the current or the built-in pack.
     pub fn level(word: &Path) -> Result<Self, Fault> {
-        if word.is_file() || word.components().count() > 1 {
+        if word.is_file() {
             return Self::at(word);
         }
-        let name = word.to_string_lossy();
         let here = std::env::current_dir().ok().map(Pack::Lone);
-        Pack::current().or(here).unwrap_or(Pack::Builtin).level(&name)
+        let named = Pack::current().or(here).unwrap_or(Pack::Builtin).level(&word.to_string_lossy());
+        let looks_like_a_path = word.components().count() > 1 && (word.extension().is_some() || word.exists());
+        if named.is_err() && looks_like_a_path { Self::at(word) } else { named }
     }
 }
 
@@ -98,11 +110,23 @@ impl Pack {
         if root.is_file() {
             return Ok(Self::Zip(Arc::new(Archive::open(&root)?)));
         }
-        if let Some(file) = PackFile::in_pack(&root.join("_")) {
-            return Ok(file.pack);
+        if [LEVELS, SCENARIOS].iter().any(|home| root.join(home).is_dir()) {
+            return Ok(Self::Folder(root));
         }
-        let is_pack = [LEVELS, SCENARIOS].iter().any(|home| root.join(home).is_dir());
-        Ok(if is_pack { Self::Folder(root) } else { Self::Lone(root) })
+        Ok(Self::around(path).map_or(Self::Lone(root), |(pack, _)| pack))
+    }
+
+    /// The pack whose levels or scenarios a folder holds, and the folder's path in it, with a slash at the end.
+    fn around(folder: &Path) -> Option<(Self, String)> {
+        let mut spellings = [folder.canonicalize(), std::path::absolute(folder)].into_iter().flatten();
+        let inside = spellings.find_map(|folder| PackFile::in_pack(&folder.join("_")))?;
+        Some((inside.pack, inside.path.strip_suffix('_')?.to_owned()))
+    }
+
+    /// The path in this pack, with a slash at the end, of a subfolder of its levels or scenarios.
+    pub fn subfolder(&self, folder: &Path) -> Option<String> {
+        let (pack, path) = Self::around(folder)?;
+        (pack == *self && !HOMES.contains(&path.trim_end_matches('/'))).then_some(path)
     }
 
     /// The pack that holds the working folder.
@@ -125,35 +149,6 @@ impl Pack {
         }
     }
 
-    /// The levels in playing order: those that `order.txt` lists, then the rest by name.
-    pub fn levels(&self) -> Result<Vec<PackFile>, Fault> {
-        let mut levels = self.lua_files(LEVELS);
-        if let Some(order) = Files::new(self.clone()).own(&format!("{LEVELS}/order.txt"))? {
-            let names: Vec<_> = order.text.lines().map(str::trim).collect();
-            for (index, name) in names.iter().enumerate() {
-                if !name.is_empty() && !levels.iter().any(|level| level.name() == *name) {
-                    let message = fault::unknown("level", name, levels.iter().map(PackFile::name));
-                    return Err(Fault::new(message).at(order.site(index + 1)));
-                }
-            }
-            levels.sort_by_key(|l| names.iter().position(|n| *n == l.name()).unwrap_or(usize::MAX));
-        }
-        Ok(levels)
-    }
-
-    pub fn scenarios(&self) -> Vec<PackFile> {
-        self.lua_files(SCENARIOS)
-    }
-
-    /// A level by name: the pack's own, one kept for its tests, or a built-in one.
-    pub fn level(&self, name: &str) -> Result<PackFile, Fault> {
-        let mut all = self.lua_files(LEVELS);
-        all.extend(self.lua_files(TEST_LEVELS));
-        all.extend(Self::Builtin.lua_files(LEVELS));
-        let found = all.iter().find(|level| level.name() == name).cloned();
-        found.ok_or_else(|| Fault::new(fault::unknown("level", name, all.iter().map(|l| l.name()))))
-    }
-
     /// A path as it is spelt in this pack: a lone level's folder has no subfolders of its own.
     fn spell(&self, path: &str) -> String {
         let inner = path.strip_prefix("scripts/").or_else(|| path.strip_prefix("scenes/"));
@@ -165,35 +160,24 @@ impl Pack {
 
     /// The names of the files in a folder, but for hidden ones such as editors' lock files.
     fn list(&self, folder: &str) -> Vec<String> {
-        let mut names = match self {
+        let mut names: Vec<String> = match self {
             Self::Builtin => builtin_files(folder).map(|(name, _)| name.to_owned()).collect(),
-            Self::Zip(archive) => archive.list(folder),
-            Self::Folder(root) | Self::Lone(root) => std::fs::read_dir(root.join(folder))
-                .into_iter()
-                .flatten()
-                .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-                .collect(),
+            Self::Zip(archive) => archive.below(folder).filter(|name| !name.contains('/')).map(String::from).collect(),
+            Self::Folder(root) | Self::Lone(root) => folder::list(root, folder),
         };
         names.retain(|name| !is_hidden(name));
         names.sort();
         names
     }
 
-    fn lua_files(&self, folder: &str) -> Vec<PackFile> {
-        let folder = if let Self::Lone(_) = self { String::new() } else { format!("{folder}/") };
-        let names = self.list(&folder).into_iter();
-        names
-            .filter(|name| is_lua(name))
-            .map(|name| PackFile { pack: self.clone(), path: format!("{folder}{name}") })
-            .collect()
+    /// The files in a folder, whose path ends in a slash, and below it, but for hidden ones.
+    fn tree(&self, folder: &str) -> Tree {
+        let mut files: Vec<String> = match self {
+            Self::Folder(root) | Self::Lone(root) => return folder::tree(root, folder),
+            Self::Builtin => builtin::paths_below(folder),
+            Self::Zip(archive) => archive.below(folder).map(|path| format!("{folder}{path}")).collect(),
+        };
+        files.retain(|path| !path.split('/').any(is_hidden));
+        Tree { files, ..Tree::default() }
     }
-}
-
-/// Editors' swap and lock files are among these.
-fn is_hidden(name: &str) -> bool {
-    name.starts_with(['.', '#'])
-}
-
-fn is_lua(name: &str) -> bool {
-    name.to_ascii_lowercase().ends_with(".lua")
 }

@@ -1,15 +1,15 @@
 //! Noticing that a save has finished.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Event, EventKind, RecursiveMode, Watcher as _};
+use notify::{Event, EventKind};
 
-use super::Files;
-use crate::fault::Fault;
+use super::subscriptions::Subscriptions;
+use super::{Files, HOMES, Pack, PackFile};
 
 /// One save makes a burst of events; this much quiet ends it.
 const QUIET: Duration = Duration::from_millis(8);
@@ -20,11 +20,12 @@ const PATIENCE: Duration = Duration::from_millis(1000);
 struct Activity {
     /// The files of interest and the folders above them.
     paths: BTreeSet<PathBuf>,
-    /// Folders in which any new Lua file is of interest.
+    /// Folders in which anything that comes or goes is of interest.
     open_folders: BTreeSet<PathBuf>,
     last_event: Option<Instant>,
     being_written: BTreeSet<PathBuf>,
-    added: bool,
+    /// Paths that have been made, moved or deleted.
+    replaced: BTreeSet<PathBuf>,
 }
 
 impl Activity {
@@ -34,18 +35,25 @@ impl Activity {
         if event.kind.is_access() && !closed {
             return false;
         }
+        let comes_or_goes =
+            matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let mut concerns_us = event.need_rescan();
+        if concerns_us {
+            // Events were lost, so anything may have happened.
+            self.replaced.clone_from(&self.paths);
+        }
         for path in &event.paths {
-            let known = self.paths.contains(path);
-            let is_new = !known && path.is_file() && self.is_listed(path);
-            self.added |= is_new;
-            concerns_us |= known || is_new;
-            // Only Linux says when a writer has closed the file.
-            let writing = matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
-            if known && writing && cfg!(target_os = "linux") {
-                self.being_written.insert(path.clone());
+            let is_open = comes_or_goes && path.parent().is_some_and(|folder| self.open_folders.contains(folder));
+            if !is_open && !self.paths.contains(path) {
+                continue;
+            }
+            concerns_us = true;
+            if comes_or_goes {
+                self.replaced.insert(path.clone());
             } else if closed {
                 self.being_written.remove(path);
+            } else if matches!(event.kind, EventKind::Modify(ModifyKind::Data(_))) {
+                self.being_written.insert(path.clone());
             }
         }
         if concerns_us {
@@ -53,21 +61,40 @@ impl Activity {
         }
         concerns_us
     }
+}
 
-    fn is_listed(&self, path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let in_folder = path.parent().is_some_and(|folder| self.open_folders.contains(folder));
-        in_folder && super::is_lua(&name) && !super::is_hidden(&name)
+/// The levels and scenarios that some packs have.
+#[derive(Default)]
+struct Listing {
+    packs: Vec<Pack>,
+    files: Vec<PackFile>,
+    /// The folders that hold them, each with its pack's root.
+    folders: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl Listing {
+    fn of(packs: Vec<Pack>) -> Self {
+        let (mut files, mut folders) = (Vec::new(), BTreeMap::new());
+        for pack in &packs {
+            let Some(root) = pack.root() else { continue };
+            let mut paths = HOMES.map(String::from).to_vec();
+            for tree in pack.homes() {
+                files.extend(pack.lua_files(&tree));
+                paths.extend(tree.folders);
+            }
+            folders.extend(paths.iter().map(|path| (root.join(path), root.to_owned())));
+        }
+        Self { packs, files, folders }
     }
 }
 
 /// Watches the files that loads have read. Editors replace files and even folders, so it watches
 /// the folders above them, and it compares content, since merely reading raises events too.
 pub struct Watcher {
-    backend: notify::RecommendedWatcher,
+    subscriptions: Subscriptions,
     activity: Arc<Mutex<Activity>>,
-    folders: BTreeSet<PathBuf>,
     known: Vec<Files>,
+    listing: Listing,
     half_saved_since: Option<Instant>,
 }
 
@@ -77,45 +104,74 @@ fn lock(activity: &Mutex<Activity>) -> MutexGuard<'_, Activity> {
 
 impl Watcher {
     /// `wake` is called, on another thread, when [`Self::saved`] is worth asking soon.
-    pub fn new(wake: impl Fn() + Send + 'static) -> Result<Self, Fault> {
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        Self::with_backend::<notify::RecommendedWatcher>(wake)
+    }
+
+    /// Uses this one of notify's watchers, and polls if it fails.
+    pub fn with_backend<W: notify::Watcher + Send + 'static>(wake: impl Fn() + Send + 'static) -> Self {
         let activity = Arc::new(Mutex::new(Activity::default()));
-        let shared = activity.clone();
-        let backend = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| lock(&shared).note(&event)) {
-                wake();
+        let (shared, wake) = (activity.clone(), Mutex::new(wake));
+        let subscriptions = Subscriptions::new::<W>(Arc::new(move |event| {
+            if lock(&shared).note(&event) {
+                wake.lock().unwrap_or_else(PoisonError::into_inner)();
             }
-        });
-        let backend = backend.map_err(|error| Fault::new(format!("cannot watch files: {error}")))?;
-        Ok(Self { backend, activity, folders: BTreeSet::new(), known: Vec::new(), half_saved_since: None })
+        }));
+        Self { subscriptions, activity, known: Vec::new(), listing: Listing::default(), half_saved_since: None }
+    }
+
+    /// Says, once, that watching has failed and what is done instead.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.subscriptions.notice.take()
     }
 
     /// Watches these files from now on, in place of any others.
     pub fn follow(&mut self, known: Vec<Files>) {
-        let mut paths = BTreeSet::new();
-        let mut folders = BTreeSet::new();
-        for files in &known {
-            let Some(root) = files.pack().root() else { continue };
-            let top = root.parent().unwrap_or(root);
-            for path in files.paths() {
-                let chain = || path.ancestors().take_while(|above| above.starts_with(top));
-                paths.extend(chain().map(Path::to_owned));
-                folders.extend(chain().skip(1).map(Path::to_owned));
-            }
-        }
-        for stale in self.folders.difference(&folders) {
-            // The folder may be gone, and its watch with it.
-            let _ = self.backend.unwatch(stale);
-        }
-        (self.folders, self.known) = (folders, known);
-        let mut activity = lock(&self.activity);
-        activity.paths = paths;
+        self.known = known;
+        self.subscribe();
         // A save may have landed between the read and the watch.
-        activity.last_event = Some(Instant::now());
+        lock(&self.activity).last_event = Some(Instant::now());
     }
 
-    /// Also counts a new Lua file beside any watched one as a save.
-    pub fn notice_new_files(&mut self) {
-        lock(&self.activity).open_folders = self.folders.clone();
+    /// Also counts a level or a scenario that comes to one of these packs, or leaves it, as a save.
+    pub fn follow_listings(&mut self, packs: Vec<Pack>) {
+        self.listing = Listing::of(packs);
+        self.subscribe();
+    }
+
+    /// Brings the watches in line with the folders that exist now.
+    fn subscribe(&mut self) {
+        let mut spelt = BTreeSet::new();
+        let mut add = |root: &Path, path: &Path| {
+            spelt.extend(path.ancestors().take_while(|above| above.starts_with(root)).map(Path::to_owned));
+        };
+        for files in &self.known {
+            let Some(root) = files.pack().root() else { continue };
+            for path in files.paths() {
+                add(root, &path);
+            }
+        }
+        for (folder, root) in &self.listing.folders {
+            add(root, folder);
+        }
+        // A folder that links give several paths is watched under its real one.
+        let open_folders: BTreeSet<_> = self.listing.folders.keys().flat_map(|path| path.canonicalize()).collect();
+        let (mut paths, mut folders) = (BTreeSet::new(), open_folders.clone());
+        for path in &spelt {
+            if let Some(folder) = path.parent().and_then(|folder| folder.canonicalize().ok()) {
+                paths.insert(folder.join(path.file_name().unwrap_or_default()));
+                folders.insert(folder);
+            }
+        }
+        let mut activity = lock(&self.activity);
+        activity.paths.clone_from(&paths);
+        activity.open_folders = open_folders;
+        let replaced = std::mem::take(&mut activity.replaced);
+        drop(activity);
+        if self.subscriptions.update(&folders, &paths, &replaced) {
+            // Something may have come into a folder before its watch began.
+            lock(&self.activity).last_event.get_or_insert_with(Instant::now);
+        }
     }
 
     /// When to ask [`Self::saved`] next, if a save may be under way.
@@ -126,17 +182,17 @@ impl Watcher {
     /// Whether a save has finished that changed what a watched file says.
     pub fn saved(&mut self) -> bool {
         let mut activity = lock(&self.activity);
-        let wait = if activity.being_written.is_empty() { QUIET } else { PATIENCE };
+        // Only Linux says when a writer has closed the file.
+        let hears_closing = cfg!(target_os = "linux") && !self.subscriptions.is_polling();
+        let wait = if hears_closing && !activity.being_written.is_empty() { PATIENCE } else { QUIET };
         let Some(last) = activity.last_event.take_if(|last| last.elapsed() >= wait) else {
             return false;
         };
         activity.being_written.clear();
-        let added = std::mem::take(&mut activity.added);
         drop(activity);
-        for folder in &self.folders {
-            // A folder that is missing now is seen arriving by the one above it.
-            let _ = self.backend.watch(folder, RecursiveMode::NonRecursive);
-        }
+        let listing = Listing::of(self.listing.packs.clone());
+        self.listing.folders = listing.folders;
+        self.subscribe();
         let now: Vec<Files> = self.known.iter().map(Files::reread).collect();
         let half_saved = now.iter().zip(&self.known).any(|(now, old)| now.looks_half_saved(old));
         if half_saved && self.half_saved_since.get_or_insert(last).elapsed() < PATIENCE {
@@ -144,7 +200,8 @@ impl Watcher {
             return false;
         }
         self.half_saved_since = None;
-        let changed = added || now != self.known;
+        let changed = listing.files != self.listing.files || now != self.known;
+        self.listing.files = listing.files;
         self.known = now;
         changed
     }

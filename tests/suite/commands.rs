@@ -113,7 +113,7 @@ fn a_failed_scenario_says_where_and_why_also_in_junit() {
 }
 
 #[test]
-fn watch_runs_again_after_a_save() {
+fn watch_runs_again_after_a_save_and_for_new_files_in_new_folders() {
     let workshop = Workshop::with(BRIDGE);
     workshop.write(SCENARIOS, "scenario('start', 'level', function(game) expect.equal(game:at(), 'b') end)");
     let mut child =
@@ -122,11 +122,15 @@ fn watch_runs_again_after_a_save() {
         .lines()
         .map(Result::unwrap)
         .filter(|line| line.contains(" passed"));
-    let first = summaries.next().unwrap();
+    let mut seen = vec![summaries.next().unwrap()];
     workshop.edit(LEVEL, "at = \"a\"", "at = \"b\"");
-    let second = summaries.next().unwrap();
+    seen.extend(summaries.next());
+    workshop.write("tests/scenarios/new/deep/more.lua", workshop.read(SCENARIOS));
+    seen.extend(summaries.find(|line| line.contains("2 scenarios")));
+    workshop.edit("tests/scenarios/new/deep/more.lua", "'b'", "'e'");
+    seen.extend(summaries.find(|line| line.contains("1 passed, 1 failed")));
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(first.contains("1 failed") && second.contains("0 failed"), "{first}, {second}");
+    assert!(seen.len() == 4 && seen[0].contains("1 failed") && seen[1].contains("0 failed"), "{seen:?}");
 }
 
 #[test]
@@ -136,6 +140,7 @@ fn a_new_pack_plays_tests_and_travels_as_a_zip() {
     workshop.edit("my castle/scripts/levels/first.lua", "A New Level", "Mine");
     workshop.run(&["new", "my castle"]).expect(2, "exists already");
     workshop.run(&["new", "my castle", "--level", "../up"]).expect(2, "cannot name a level");
+    workshop.run(&["new", "my castle", "--level", "aux"]).expect(2, "Windows cannot have this name");
     workshop.run(&["new", "my castle", "--level", "copy", "--from", "first_steps"]).expect(0, "copy.toml");
     assert!(workshop.read("my castle/scripts/levels/first.lua").contains("Mine"));
     let schema: serde_json::Value =

@@ -7,11 +7,13 @@ mod errors;
 mod files;
 mod kept;
 mod links;
+mod packs;
 mod play;
 mod reload;
 mod sandbox;
 mod saves;
 mod solver;
+mod sounds;
 mod support;
 mod watching;
 #[cfg(all(feature = "window", target_os = "linux"))]

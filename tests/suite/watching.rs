@@ -1,12 +1,15 @@
 //! Every way of saving gives one reload.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use tribar::game::Live;
-use tribar::pack::PackFile;
+use notify::{Config, EventHandler, RecommendedWatcher, RecursiveMode, WatcherKind};
+use tribar::game::{Game, Live};
+use tribar::pack::{Files, PackFile, Watcher};
 
 use crate::support::{LEVEL, Workshop};
 
@@ -124,4 +127,104 @@ fn a_level_opened_through_a_link_is_watched() {
     let mut live = open(PackFile::level(&workshop.path("../link.lua")).unwrap());
     workshop.write(LEVEL, titled("new"));
     assert_reloads_once(&mut live, "new");
+}
+
+#[test]
+fn a_folder_module_is_watched_and_gives_way_to_a_file() {
+    let workshop = Workshop::with("level.title(require 'kit')");
+    let mut live = open(workshop.level());
+    for (path, title) in [("kit/init", "made"), ("kit/init", "edited"), ("kit", "file")] {
+        workshop.write(&format!("scripts/{path}.lua"), format!("return '{title}'"));
+        assert_reloads_once(&mut live, title);
+    }
+}
+
+#[test]
+fn a_folder_that_is_swapped_for_another_is_still_followed() {
+    let workshop = Workshop::with(&titled("old"));
+    let mut live = open(workshop.level());
+    for round in 0..3 {
+        workshop.write("next/levels/level.lua", titled("swapped"));
+        fs::rename(workshop.path("scripts"), workshop.path(&format!("old{round}"))).unwrap();
+        fs::rename(workshop.path("next"), workshop.path("scripts")).unwrap();
+        assert_reloads_once(&mut live, "swapped");
+        workshop.write(LEVEL, titled("edited"));
+        assert_reloads_once(&mut live, "edited");
+    }
+}
+
+thread_local! {
+    /// The folders that a [`Counted`] has been asked to watch, and not to forget.
+    static WATCHED: RefCell<Vec<PathBuf>> = RefCell::default();
+}
+
+/// The system's watcher with room for only so many folders. With no room at all it does not start.
+struct Counted<const ROOM: usize>(RecommendedWatcher);
+
+impl<const ROOM: usize> notify::Watcher for Counted<ROOM> {
+    fn new<F: EventHandler>(handler: F, config: Config) -> notify::Result<Self> {
+        WATCHED.take();
+        if ROOM == 0 {
+            Err(notify::Error::generic("no room"))
+        } else {
+            RecommendedWatcher::new(handler, config).map(Self)
+        }
+    }
+
+    fn watch(&mut self, path: &Path, mode: RecursiveMode) -> notify::Result<()> {
+        assert!(WATCHED.with_borrow(|watched| !watched.contains(&path.to_owned())), "{path:?} is watched twice");
+        if WATCHED.with_borrow(Vec::len) == ROOM {
+            return Err(notify::Error::generic("no room"));
+        }
+        self.0.watch(path, mode)?;
+        WATCHED.with_borrow_mut(|watched| watched.push(path.to_owned()));
+        Ok(())
+    }
+
+    fn unwatch(&mut self, path: &Path) -> notify::Result<()> {
+        WATCHED.with_borrow_mut(|watched| watched.retain(|other| other != path));
+        self.0.unwatch(path)
+    }
+
+    fn kind() -> WatcherKind {
+        RecommendedWatcher::kind()
+    }
+}
+
+/// Saves in several ways, waits for each save to be noticed, and returns what the watcher had to say.
+fn notices_while_saving(mut watcher: Watcher) -> Vec<String> {
+    let (workshop, mut notices) = (Workshop::with(&titled("old")), Vec::new());
+    for round in 0..5 {
+        let mut files = Files::new(workshop.level().pack);
+        Game::load(&workshop.level(), &mut files).unwrap();
+        watcher.follow(vec![files]);
+        // Only an event can tell of a save once the watcher has come to rest.
+        while watcher.due().is_some() {
+            watcher.saved();
+        }
+        if round == 2 {
+            fs::remove_dir_all(workshop.path("scripts")).unwrap();
+        }
+        workshop.write(LEVEL, titled(&round.to_string()));
+        let start = Instant::now();
+        while !watcher.saved() {
+            assert!(start.elapsed() < Duration::from_secs(20), "save {round} was missed");
+            sleep(Duration::from_millis(2));
+        }
+        notices.extend(watcher.take_notice());
+    }
+    notices
+}
+
+#[test]
+fn each_folder_is_watched_once() {
+    assert_eq!(notices_while_saving(Watcher::with_backend::<Counted<4>>(|| {})), [""; 0]);
+}
+
+#[test]
+fn when_watching_fails_that_is_said_once_and_saves_are_still_noticed() {
+    for watcher in [Watcher::with_backend::<Counted<0>>(|| {}), Watcher::with_backend::<Counted<2>>(|| {})] {
+        let notices = notices_while_saving(watcher);
+        assert!(notices.len() == 1 && notices[0].starts_with("cannot watch files: no room"), "{notices:?}");
+    }
 }

@@ -29,7 +29,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let name = call.arg("name").name()?;
         if !SOUNDS.contains(&name.as_str()) {
             let own = call.host().files.borrow().sounds();
-            if !own.iter().any(|(known, _)| *known == name) {
+            if !own.iter().any(|(known, _)| crate::pack::same_name(known, &name)) {
                 return Err(Fault::new(fault::unknown(
                     "sound",
                     &name,

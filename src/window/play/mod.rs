@@ -105,7 +105,6 @@ impl Session {
     pub fn open(level: PackFile, start: Start, services: &mut Services) -> Self {
         let wake = services.wake.clone();
         let (live, mut messages) = (Live::open(level, move || wake()), Messages::default());
-        live.unwatched().into_iter().for_each(|fault| messages.notice(&fault.message));
         let pause = [Move::Wait(TICKS_PER_SECOND)];
         let mut session = Self {
             live,
@@ -232,6 +231,10 @@ impl Session {
         let mut has_news = self.live.poll();
         if has_news {
             self.reloaded(services);
+        }
+        if let Some(notice) = self.live.take_notice() {
+            self.messages.notice(&notice);
+            has_news = true;
         }
         if let Some(verdict) = Question::answered(&mut self.asking_verdict) {
             services.announcements.push(format!("verdict: {}", verdict.0));

@@ -74,7 +74,11 @@ impl Desk {
 
     /// Opens the window, and waits for a first frame that says `first`.
     pub fn play(&self, workshop: &Workshop, arguments: &[&str], first: &str) -> Window<'_> {
-        let mut command = self.attend(workshop.command(&[&["play", "--verbose"], arguments].concat()));
+        self.open(workshop.command(&[&["play", "--verbose"], arguments].concat()), first)
+    }
+
+    pub fn open(&self, command: Command, first: &str) -> Window<'_> {
+        let mut command = self.attend(command);
         let mut child = Running(command.stdout(Stdio::piped()).spawn().unwrap());
         let ((sender, lines), output) = (mpsc::channel(), child.0.stdout.take().unwrap());
         std::thread::spawn(move || {

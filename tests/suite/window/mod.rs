@@ -4,6 +4,7 @@ mod desk;
 mod examples;
 mod pixels;
 mod seams;
+mod sound;
 
 use std::f32::consts::FRAC_PI_2;
 

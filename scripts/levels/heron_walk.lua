@@ -13,7 +13,7 @@ bird {
 }
 
 -- An activator would lock the bridge under the heron too. This locks it only under the walker.
-local bridge = rotator { part = "bridge", axis = "+y", stops = { 0, 1 } }
+local bridge = rotator { part = "bridge", axis = "+y" }
 bridge.control:allow(function()
   for _, actor in ipairs(bridge.part:actors()) do
     if actor == player then return false end

@@ -190,29 +190,46 @@ impl<'a> Growth<'a> {
     }
 
     /// Where a loop closes, the two sides come near each other a second time, and there one would be drawn over
-    /// a walker on the other. So the blocks there are left out, unless they change the picture themselves.
+    /// a walker on the other. So of two such blocks, the one further from the seam is left out, unless the
+    /// picture needs it.
     fn trimmed(self) -> Patch {
-        let mut members = self.members.clone();
-        for shift in self.members.values().map(|member| member.shift).collect::<FxHashSet<_>>() {
-            let side = self.members.iter().filter(|(_, member)| member.shift == shift);
-            let mut wave: Vec<usize> = side.map(|(index, _)| *index).collect();
-            let mut seen: FxHashSet<_> = wave.iter().copied().collect();
-            for _ in 0..WALKER_REACH {
-                wave = wave
-                    .iter()
-                    .flat_map(|index| self.layout.touching(*index))
-                    .filter(|index| seen.insert(*index))
-                    .collect();
-                for (index, member) in wave.iter().filter_map(|index| self.members.get_key_value(index)) {
-                    if member.steps > CORE
-                        && self.swapped_with(self.layout.block(*index).cell, member.shift).next().is_none()
-                    {
-                        members.remove(index);
+        let mut shifts: FxHashMap<_, _> = self.members.iter().map(|(index, member)| (*index, member.shift)).collect();
+        for side in shifts.values().copied().collect::<FxHashSet<_>>() {
+            for (index, steps) in self.within_reach_of(side) {
+                let Some(member) = self.members.get(&index).filter(|member| member.shift != side) else { continue };
+                let is_needed = || self.swapped_with(self.layout.block(index).cell, member.shift).next().is_some();
+                if member.steps >= steps && member.steps > CORE && !is_needed() {
+                    shifts.remove(&index);
+                }
+            }
+        }
+        Patch { shifts }
+    }
+
+    /// The blocks that are within a walker's reach of a side, each with the fewest steps from the seam that a
+    /// member so near it has.
+    fn within_reach_of(&self, side: i32) -> FxHashMap<usize, u32> {
+        let members = self.members.iter().filter(|(_, member)| member.shift == side);
+        let mut wave: Vec<_> = members.map(|(index, member)| (*index, member.steps)).collect();
+        let mut fewest: FxHashMap<_, _> = wave.iter().copied().collect();
+        for _ in 0..WALKER_REACH {
+            for (index, steps) in std::mem::take(&mut wave) {
+                for other in self.layout.touching(index) {
+                    if fewest.get(&other).is_none_or(|known| *known > steps) {
+                        fewest.insert(other, steps);
+                        wave.push((other, steps));
                     }
                 }
             }
         }
-        Patch { shifts: members.into_iter().map(|(index, member)| (index, member.shift)).collect() }
+        fewest
+    }
+
+    /// Whether a cell is one of a square of four, and so more than a part of a bar.
+    fn is_in_a_slab(&self, cell: Cell, up: Dir) -> bool {
+        let [a, _, b, _] = up.sides().map(Dir::vector);
+        let is_a_square = |(a, b): (Cell, Cell)| [a, b, a + b].iter().all(|side| self.layout.is_solid(cell + side));
+        [(a, b), (a, -b), (-a, b), (-a, -b)].into_iter().any(is_a_square)
     }
 
     /// Excludes the members that would be drawn over something which stands on them.
@@ -222,7 +239,7 @@ impl<'a> Growth<'a> {
             for other in self.swapped_with(cell, member.shift) {
                 for up in Dir::POSITIVE.into_iter().filter(|up| self.layout.stands_on(other, cell, *up)) {
                     excluded.blocks.insert(*index);
-                    excluded.planes.insert((up.axis(), cell[up.axis()]));
+                    excluded.planes.extend(self.is_in_a_slab(cell, up).then_some((up.axis(), cell[up.axis()])));
                 }
             }
         }

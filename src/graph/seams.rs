@@ -12,7 +12,7 @@ pub enum Surface {
     /// A wall that somebody can get to. Its blocks have tops too, which line up by chance.
     WalkedWall,
     Floor,
-    /// The sides of the tips of two bars.
+    /// The tips of two bars, where nobody walks.
     Tips,
 }
 
@@ -44,18 +44,19 @@ impl Layout {
         self.face(node).1 != Dir::PosY
     }
 
-    /// Every seam to mend, in order, whether or not one may walk across it.
+    /// Every seam to mend, in order.
     ///
-    /// Walls line up by chance all the time. So where nobody walks on them, only the tips of bars are
+    /// Walls and roofs line up by chance all the time. So where nobody walks, only the tips of bars are
     /// joined.
     pub fn seams(&self, walked_walls: &FxHashSet<NodeId>) -> Vec<Seam> {
         let mut seams = Vec::new();
         for index in self.stacks().flat_map(|stack| self.foremost(stack)).map(|entry| entry.block as usize) {
             for (here, there) in self.meetings(index) {
                 let is_walked = |end: &End| walked_walls.contains(&self.node(end.index, end.face));
-                let surface = if here.port.up == Dir::PosY {
+                let is_a_link = here.block.walk && there.block.walk;
+                let surface = if is_a_link && here.port.up == Dir::PosY {
                     Surface::Floor
-                } else if is_walked(&here) || is_walked(&there) {
+                } else if is_a_link && (is_walked(&here) || is_walked(&there)) {
                     Surface::WalkedWall
                 } else if self.is_a_tip(here.block.cell) && self.is_a_tip(there.block.cell) {
                     Surface::Tips

@@ -137,10 +137,10 @@ impl Sim {
         self.events.pop_front()
     }
 
-    /// Whether the rules need asking. Asking this clears it.
+    /// Whether the rules need asking. Asking this clears it, unless events are waiting.
     pub fn take_changed(&mut self) -> bool {
         self.refresh();
-        std::mem::take(&mut self.changed)
+        std::mem::replace(&mut self.changed, !self.events.is_empty())
     }
 
     /// Lets up to [`Self::horizon`] ticks pass.

@@ -216,3 +216,10 @@ fn a_control_is_locked_for_as_long_as_all_that_shows_it_has_vanished() {
     assert_eq!(game.ask("lever:allowed()"), "false");
     game.make(&[Move::Eval("state.there = true".into()), set("lever", 1), tap("ring")]);
 }
+
+#[test]
+fn a_part_that_is_let_go_where_it_was_is_heard_to_rest_at_once() {
+    let mut game = Workshop::with(&format!("{BRIDGE} bridge.joint:on('rest', print)")).game();
+    game.make(&[Move::Grab("bridge".into()), Move::Release(Setting::Number(0.0))]);
+    assert_eq!(game.said(), ["0"]);
+}

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
@@ -117,10 +117,34 @@ impl Window<'_> {
 
     /// Presses at the first point, and lets go at the last.
     pub fn drag(&self, points: &[Vec2]) {
+        self.pull(points);
+        self.xdotool("mouseup 1");
+        sleep(Duration::from_millis(250));
+    }
+
+    /// What is on the screen now.
+    pub fn pixels(&self) -> Vec<[u8; 3]> {
+        let mut command = self.desk.attend(Command::new("xwd"));
+        let dump = command.args(["-root", "-silent"]).output().expect("./run test installs xwd").stdout;
+        let pixels = dump[dump.len() - 4 * (SIZE[0] * SIZE[1]) as usize..].chunks(4);
+        pixels.map(|bgra| [bgra[2], bgra[1], bgra[0]]).collect()
+    }
+
+    /// Waits until the pixel at a place passes a test.
+    #[track_caller]
+    pub fn expect_pixel(&self, at: Vec2, is_right: impl Fn([u8; 3]) -> bool) {
+        let (index, began) = (at.y as usize * SIZE[0] as usize + at.x as usize, Instant::now());
+        while !is_right(self.pixels()[index]) {
+            assert!(began.elapsed() < PATIENCE, "the pixel at {at} stays {:?}", self.pixels()[index]);
+            sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// Presses at the first point, and goes on to the last without letting go.
+    pub fn pull(&self, points: &[Vec2]) {
         let moves: Vec<_> =
             points.iter().map(|at| format!("mousemove {} {} sleep 0.05", at.x.round(), at.y.round())).collect();
-        self.xdotool(&format!("{} mousedown 1 {} mouseup 1", moves[0], moves.join(" ")));
-        sleep(Duration::from_millis(250));
+        self.xdotool(&format!("{} mousedown 1 {}", moves[0], moves.join(" ")));
     }
 
     pub fn click(&self, at: Vec2) {

@@ -2,6 +2,7 @@
 
 mod desk;
 mod examples;
+mod hand;
 mod pixels;
 mod seams;
 mod sound;

@@ -181,8 +181,8 @@ fn random_pieces_look_as_if_they_were_really_joined() {
 #[test]
 fn a_loop_looks_the_same_wherever_its_seam_is() {
     let (desk, mut random) = (Desk::new(), Rng::with_seed(1));
-    let triangles = [[Dir::PosX, Dir::PosY, Dir::PosZ], [Dir::PosZ, Dir::PosY, Dir::PosX]];
-    for (ways, side) in triangles.into_iter().zip([5, 4]) {
+    let [x, y, z] = Dir::POSITIVE;
+    for (ways, side) in [([x, y, z], 5), ([z, y, x], 6)] {
         let steps = ways.into_iter().flat_map(|way| std::iter::repeat_n(way.vector(), side));
         let cells: Vec<_> = steps.scan(IVec3::ZERO, |cell, step| Some(std::mem::replace(cell, *cell + step))).collect();
         let cut_before = |first: usize| {

@@ -61,7 +61,7 @@ pub const ANIMATION_SECONDS: usize = 300;
 pub const SOLVER_STATES: usize = 4_000_000;
 /// For the search, once a win is found, for one with fewer uses that takes haste.
 pub const REFINING_STATES: usize = 200_000;
-/// On the wall, for one scenario and for one wait.
+/// Of processor time, for one scenario and for one wait.
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 
 /// Refuses a count that is past its limit.

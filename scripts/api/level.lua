@@ -134,6 +134,7 @@ function control:value() end
 function control:set(value) end
 
 ---Locks the control whenever a rule does not hold. All of its rules must.
+---It is also locked while all that shows it is on parts that have vanished.
 ---@param rule fun(): boolean?
 function control:allow(rule) end
 

@@ -144,6 +144,7 @@ sound = {}
 
 ---Plays `sounds/NAME.wav` or `sounds/NAME.ogg` of the pack, or else a built-in sound: ambience, bird,
 ---chime, door, lose, note, plate, refuse, step, tap or win. A pack's file takes the place of a built-in one.
+---More than two channels are mixed down to stereo. `tribar check` names any file that cannot play.
 ---@param name string
 ---@param options? SoundOptions
 function sound.play(name, options) end

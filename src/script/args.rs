@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::DVec3;
 use mlua::{Function, MultiValue, Table, Value};
 
-use super::raw::handle_of;
+use super::handles::handle_of;
 use crate::fault::{self, Fault};
 use crate::lattice::Dir;
 use crate::limits;

@@ -1,12 +1,14 @@
 //! Stopping a script that runs away, and knowing where it was.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use mlua::{Lua, ffi};
+use mlua::Lua;
 
+use super::chunks::OURS;
+use super::raw::{self, Running, Watchman};
 use super::stopwatch::Stopwatch;
 
 /// Instructions between two looks at the clock.
@@ -15,8 +17,8 @@ const STRIDE: c_int = 100;
 const SHORT_STRIDE: c_int = 4;
 const HEAVY_KILOBYTES: c_int = 8 << 10;
 
-/// Says whether a change has been seen. It must leave the stack as it was, and raise no error.
-pub(super) type Spy = Box<dyn Fn(*mut ffi::lua_State) -> bool>;
+/// Says whether a change has been seen.
+pub(super) type Spy = Box<dyn Fn() -> bool>;
 
 pub(super) struct Budget {
     instructions: Cell<i64>,
@@ -39,8 +41,7 @@ pub(super) const TOO_BIG: &str = "out of memory: a level's Lua may use 384 MiB";
 const _: () = assert!(crate::limits::LUA_BYTES == 384 << 20);
 
 impl Budget {
-    /// The budget must outlive the Lua state.
-    pub fn install(lua: &Lua) -> mlua::Result<Rc<Self>> {
+    pub fn install(lua: &Lua) -> Rc<Self> {
         let budget = Rc::new(Self {
             instructions: Cell::new(i64::MAX),
             stopwatch: Stopwatch::start(),
@@ -51,13 +52,8 @@ impl Budget {
             seen_at: RefCell::default(),
             spy: RefCell::new(None),
         });
-        // SAFETY: the extra space holds one pointer, and mlua does not use it.
-        unsafe {
-            lua.exec_raw::<()>((), |state| {
-                *ffi::lua_getextraspace(state).cast::<*const Self>() = Rc::as_ptr(&budget);
-            })?;
-        }
-        Ok(budget)
+        raw::watch_with(lua, budget.clone());
+        budget
     }
 
     pub fn arm(&self, lua: &Lua, instructions: i64, time: Duration) {
@@ -69,16 +65,22 @@ impl Budget {
         self.grace.take();
         self.stopped.set(None);
         self.seen_at.borrow_mut().1 = 0;
-        let stride = if self.spy.borrow().is_some() { 1 } else { STRIDE };
-        // SAFETY: setting a hook is allowed at any time.
-        unsafe { ffi::lua_sethook(lua.state(), Some(hook), ffi::LUA_MASKCOUNT, stride) }
+        raw::set_hook(lua, if self.spy.borrow().is_some() { 1 } else { STRIDE });
+    }
+
+    /// Does some work under the armed budget, and counts its instructions one by one.
+    pub fn count<T>(&self, lua: &Lua, work: impl FnOnce() -> T) -> (T, i64) {
+        let before = self.left();
+        raw::set_hook(lua, 1);
+        let result = work();
+        raw::set_hook(lua, STRIDE);
+        (result, before - self.left())
     }
 
     /// Lets our own Lua run for as long as it needs.
     pub fn disarm(&self, lua: &Lua) {
         self.stopped.set(None);
-        // SAFETY: as in `arm`.
-        unsafe { ffi::lua_sethook(lua.state(), None, 0, 0) }
+        raw::set_hook(lua, 0);
     }
 
     /// Does work whose time is bounded by another limit, and does not count that time.
@@ -108,63 +110,46 @@ impl Budget {
         self.stopped.get().map_or(Ok(()), |why| Err(mlua::Error::runtime(why)))
     }
 
-    /// Returns whether the script must stop.
-    unsafe fn look(&self, state: *mut ffi::lua_State) -> bool {
+    fn note_place(&self, running: &Running) {
+        running.each_line(|chunk, line| {
+            let is_the_levels = !chunk.starts_with(OURS.as_bytes());
+            if is_the_levels {
+                let mut place = self.seen_at.borrow_mut();
+                chunk.clone_into(&mut place.0);
+                place.1 = line;
+            }
+            is_the_levels
+        });
+    }
+}
+
+impl Watchman for Budget {
+    fn look(&self, running: &Running) -> bool {
         if self.stopped.get().is_some() {
             return true;
         }
-        let spying = self.spy.borrow().as_ref().map(|spy| spy(state));
+        let spying = self.spy.borrow().as_ref().map(|spy| spy());
         if spying == Some(true) {
             self.stopped.set(Some("changed here"));
             return true;
         }
+        let stride = running.stride();
+        self.instructions.set(self.left() - i64::from(stride));
+        // Single instructions are being counted, and the clock can wait.
+        if spying.is_none() && stride == 1 && self.left() % 64 != 0 {
+            return false;
+        }
+        self.note_place(running);
         let now = Instant::now();
-        // SAFETY: the caller is a hook, so the state is running.
-        unsafe {
-            self.note_place(state);
-            let stride = ffi::lua_gethookcount(state);
-            self.instructions.set(self.left() - i64::from(stride));
-            let is_slow = now - self.last_look.replace(now) > Duration::from_micros(5) * stride as u32;
-            let wary = is_slow && ffi::lua_gc(state, ffi::LUA_GCCOUNT) > HEAVY_KILOBYTES;
-            let next = if wary { SHORT_STRIDE } else { (stride * 2).min(STRIDE) };
-            if next != stride && spying.is_none() {
-                ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, next);
-            }
+        let is_slow = now - self.last_look.replace(now) > Duration::from_micros(5) * stride as u32;
+        let next =
+            if is_slow && running.kilobytes() > HEAVY_KILOBYTES { SHORT_STRIDE } else { (stride * 2).min(STRIDE) };
+        if next != stride && stride > 1 {
+            running.set_stride(next);
         }
         if self.left() < 0 || self.stopwatch.is_past(self.time.get() + self.grace.get(), now) {
             self.stopped.set(Some(TOO_LONG));
         }
         self.stopped.get().is_some()
-    }
-
-    unsafe fn note_place(&self, state: *mut ffi::lua_State) {
-        // SAFETY: the record is plain data that Lua fills in, and its source is a C string.
-        unsafe {
-            let mut record: ffi::lua_Debug = std::mem::zeroed();
-            for level in 0..6 {
-                if ffi::lua_getstack(state, level, &mut record) == 0 {
-                    return;
-                }
-                ffi::lua_getinfo(state, c"Sl".as_ptr(), &mut record);
-                let chunk = CStr::from_ptr(record.source).to_bytes();
-                if record.currentline > 0 && !chunk.starts_with(super::sandbox::OURS.as_bytes()) {
-                    let mut place = self.seen_at.borrow_mut();
-                    chunk.clone_into(&mut place.0);
-                    place.1 = record.currentline as usize;
-                    return;
-                }
-            }
-        }
-    }
-}
-
-unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: `install` stored the pointer. Nothing with a destructor is alive when the error jumps.
-    unsafe {
-        let budget = &**ffi::lua_getextraspace(state).cast::<*const Budget>();
-        if budget.look(state) {
-            ffi::lua_pushboolean(state, 0);
-            ffi::lua_error(state);
-        }
     }
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use mlua::{Lua, Value};
 
-use super::sandbox::OURS;
 use crate::fault::{Fault, Site};
 use crate::maps::FxHashMap;
 use crate::pack::Source;
+
+/// How the names of chunks begin that errors point past: the prelude and stock mechanisms.
+pub(super) const OURS: &str = "=(";
 
 /// A line of a script. Unlike a [`Site`], it costs nothing to make.
 #[derive(Clone, Debug)]

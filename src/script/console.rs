@@ -1,38 +1,16 @@
 //! The console: Lua typed into a running level.
 
-use std::ffi::c_int;
 use std::sync::Arc;
 
-use mlua::{Function, Table, ffi};
+use mlua::{Function, Table};
 
 use super::host::Phase;
-use super::{Sandbox, Script, our_chunk};
+use super::{Sandbox, Script, our_chunk, raw};
 use crate::fault::Fault;
 use crate::pack::Source;
 use crate::sim::{Handle, Kind};
 
 const NAME: &str = "console";
-
-/// A Lua function: a table of its caller's local variables, each in a table of its own.
-unsafe extern "C-unwind" fn locals_of_caller(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: the record is plain data that Lua fills in, and a C function has room for four values.
-    unsafe {
-        let (mut record, mut slot) = (std::mem::zeroed(), 1);
-        ffi::lua_newtable(state);
-        while ffi::lua_getstack(state, 1, &mut record) != 0 {
-            let name = ffi::lua_getlocal(state, &record, slot);
-            if name.is_null() {
-                break;
-            }
-            ffi::lua_createtable(state, 1, 0);
-            ffi::lua_insert(state, -2);
-            ffi::lua_rawseti(state, -2, 1);
-            ffi::lua_setfield(state, -2, name);
-            slot += 1;
-        }
-    }
-    1
-}
 
 /// Runs a level's file, and returns its top-level variables as they are at its end.
 pub(super) fn run_keeping_locals(sandbox: &Sandbox, source: &Arc<Source>) -> Result<Option<Table>, Fault> {
@@ -41,9 +19,7 @@ pub(super) fn run_keeping_locals(sandbox: &Sandbox, source: &Arc<Source>) -> Res
     else {
         return sandbox.call(&sandbox.compile(source, &sandbox.globals)?, ()).map(|()| None);
     };
-    // SAFETY: the function follows Lua's protocol.
-    let results: mlua::MultiValue =
-        sandbox.call(&chunk, unsafe { sandbox.lua.create_c_function(locals_of_caller) }?)?;
+    let results: mlua::MultiValue = sandbox.call(&chunk, raw::locals_function(&sandbox.lua)?)?;
     Ok(results.front().and_then(|locals| locals.as_table().cloned()))
 }
 

@@ -1,25 +1,24 @@
 //! Noticing that play has changed a load-time variable, which no checkpoint would restore.
 
-use std::ffi::{CStr, c_int};
+use std::ops::Range;
 
-use mlua::{Function, Lua, LuaString, Table, ffi};
+use mlua::{Function, Lua, LuaString, Table};
 
 use super::budget::Spy;
+use super::handles::pointer;
 use super::host::Callback;
 use super::kept::Kept;
-use super::memory;
+use super::raw::{self, Seen, Visitor};
 use super::sandbox::{Sandbox, our_chunk};
-use super::snapshot::Snapshot;
 use crate::fault::Fault;
-
-const WATCHED: &CStr = c"tribar.watched";
+use crate::sim::packed::Token;
 
 pub(super) struct Guard {
     /// What `guard.lua` returns.
     helper: Table,
+    watched: Table,
     /// One for each watched table and function.
     fingerprints: Vec<u64>,
-    snapshot: Snapshot,
     /// The path by which each was reached, such as `GEARS.slow`.
     pub names: Vec<String>,
     /// The handler or rule that leads to each, which tells equal paths apart.
@@ -32,18 +31,8 @@ impl Guard {
     /// Starts watching all that the callbacks can reach, and completes the list of roots.
     pub fn new(sandbox: &Sandbox, kept: &mut Kept, callbacks: &[Callback]) -> Result<Self, Fault> {
         let (lua, native) = (&sandbox.lua, &sandbox.native);
-        let helpers: [(&str, ffi::lua_CFunction); 5] = [
-            ("upvalue", upvalue),
-            ("set_upvalue", set_upvalue),
-            ("metatable_of", metatable_of),
-            ("set_metatable", set_metatable),
-            ("is_script", is_script),
-        ];
-        for (name, helper) in helpers {
-            // SAFETY: only `guard.lua` calls them, with the arguments that they expect.
-            native.set(name, unsafe { lua.create_c_function(helper) }?)?;
-        }
-        lua.set_named_registry_value(&WATCHED.to_string_lossy(), &kept.constants)?;
+        let set_metatable = |_: &Lua, (table, metatable): (Table, Option<Table>)| table.set_metatable(metatable);
+        native.set("set_metatable", lua.create_function(set_metatable)?)?;
         let chunk = our_chunk(lua, "=(guard)", include_str!("guard.lua"))?;
         let helper: Table = chunk.call((native, &kept.roots, &kept.constants))?;
         let functions = lua.create_sequence_from(callbacks.iter().map(|callback| &callback.function))?;
@@ -53,25 +42,18 @@ impl Guard {
         let readable = |names: Vec<LuaString>| names.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>();
         kept.root_names = readable(roots);
         kept.seal()?;
-        let fingerprints = (0..names.len()).map(|index| fingerprint_in(lua, index)).collect();
+        let (watched, fingerprints) = (kept.constants.clone(), fingerprints(lua, &kept.constants, 0..names.len()));
         let (names, owners) = (readable(names), readable(owners));
-        Ok(Self { snapshot: snapshot(lua, names.len()), helper, fingerprints, names, owners, suspect: None })
+        Ok(Self { helper, watched, fingerprints, names, owners, suspect: None })
     }
 
     /// Puts back whatever has changed, and complains of it. The budget must be disarmed.
     pub fn check(&mut self, lua: &Lua) -> Result<(), Fault> {
-        // SAFETY: the list of watched objects keeps them alive.
-        if unsafe { self.snapshot.matches() } {
-            return Ok(());
+        let (now, mut first) = (fingerprints(lua, &self.watched, 0..self.fingerprints.len()), None);
+        for index in (0..now.len()).filter(|index| now[*index] != self.fingerprints[*index]) {
+            let name: Option<LuaString> = self.helper.get::<Function>("repair")?.call(index + 1)?;
+            first = first.or(name.map(|name| (index, name.to_string_lossy())));
         }
-        let mut first = None;
-        for index in 0..self.fingerprints.len() {
-            if fingerprint_in(lua, index) != self.fingerprints[index] {
-                let name: Option<LuaString> = self.helper.get::<Function>("repair")?.call(index + 1)?;
-                first = first.or(name.map(|name| (index, name.to_string_lossy())));
-            }
-        }
-        self.snapshot = snapshot(lua, self.fingerprints.len());
         let Some((index, name)) = first else { return Ok(()) };
         self.suspect = Some(index);
         Err(Fault::new(format!(
@@ -80,78 +62,19 @@ impl Guard {
     }
 
     /// Something that notices the same change the moment that it happens again.
-    pub fn spy(&mut self) -> Option<Spy> {
+    pub fn spy(&mut self, lua: &Lua) -> Option<Spy> {
         let index = self.suspect.take()?;
-        let clean = self.fingerprints[index];
-        // SAFETY: a hook may use the stack, and the fingerprint raises no error.
-        Some(Box::new(move |state| unsafe { fingerprint(state, index) } != clean))
+        let (lua, watched, clean) = (lua.weak(), self.watched.clone(), self.fingerprints[index]);
+        Some(Box::new(move || fingerprints(&lua.upgrade(), &watched, index..index + 1) != [clean]))
     }
 }
 
-fn snapshot(lua: &Lua, objects: usize) -> Snapshot {
-    let (state, mut snapshot) = (lua.state(), Snapshot::default());
-    // SAFETY: no script is running, so upvalues are closed and the stack has room. The list keeps the objects alive.
-    unsafe {
-        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, WATCHED.as_ptr());
-        for index in 1..=objects {
-            let (kind, object) = (ffi::lua_rawgeti(state, -1, index as i64), ffi::lua_topointer(state, -1));
-            match kind {
-                ffi::LUA_TTABLE => snapshot.add_table(memory::Table::at(object)),
-                _ => memory::upvalues(object).for_each(|slot| snapshot.add(std::slice::from_ref(&*slot))),
-            }
-            ffi::lua_pop(state, 1);
-        }
-        snapshot.take();
-        ffi::lua_pop(state, 1);
-    }
-    snapshot
-}
-
-fn fingerprint_in(lua: &Lua, index: usize) -> u64 {
-    // SAFETY: the state is alive, and the stack is left as it was.
-    unsafe { fingerprint(lua.state(), index) }
-}
-
-/// Sums up the upvalues or entries of a watched object. Copies keep the old values alive, so an
-/// address cannot be reused.
-unsafe fn fingerprint(state: *mut ffi::lua_State, index: usize) -> u64 {
-    // SAFETY: room is checked, and nothing here allocates or calls a metamethod.
-    unsafe {
-        let bits = |slot: c_int| {
-            let kind = ffi::lua_type(state, slot);
-            let bits = match kind {
-                ffi::LUA_TNUMBER if ffi::lua_isinteger(state, slot) != 0 => !(ffi::lua_tointeger(state, slot) as u64),
-                ffi::LUA_TNUMBER => ffi::lua_tonumber(state, slot).to_bits(),
-                ffi::LUA_TBOOLEAN => ffi::lua_toboolean(state, slot) as u64,
-                _ => ffi::lua_topointer(state, slot).addr() as u64,
-            };
-            mix(bits, kind as u64)
-        };
-        if ffi::lua_checkstack(state, 5) == 0 {
-            return 0;
-        }
-        let (top, mut sum) = (ffi::lua_gettop(state), 0_u64);
-        ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, WATCHED.as_ptr());
-        if ffi::lua_rawgeti(state, -1, index as i64 + 1) == ffi::LUA_TFUNCTION {
-            let mut slot = 1;
-            while !ffi::lua_getupvalue(state, -1, slot).is_null() {
-                sum = mix(sum, bits(-1));
-                ffi::lua_pop(state, 1);
-                slot += 1;
-            }
-        } else {
-            ffi::lua_pushnil(state);
-            while ffi::lua_next(state, -2) != 0 {
-                sum = sum.wrapping_add(mix(bits(-2), bits(-1)));
-                ffi::lua_pop(state, 1);
-            }
-            if ffi::lua_getmetatable(state, -1) != 0 {
-                sum = mix(sum, bits(-1));
-            }
-        }
-        ffi::lua_settop(state, top);
-        sum
-    }
+/// Sums up the upvalues or entries of objects, whatever their order. The guard's copies keep the old values
+/// alive, so an address cannot be reused.
+#[derive(Default)]
+struct Fingerprints {
+    sums: Vec<u64>,
+    current: u64,
 }
 
 fn mix(a: u64, b: u64) -> u64 {
@@ -159,47 +82,29 @@ fn mix(a: u64, b: u64) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-// What `guard.lua` needs of the debug library, which is not loaded.
-// SAFETY, for each: the arguments are of the types that the calls into Lua need.
-
-unsafe extern "C-unwind" fn upvalue(state: *mut ffi::lua_State) -> c_int {
-    unsafe {
-        let name = ffi::lua_getupvalue(state, 1, ffi::lua_tointeger(state, 2) as c_int);
-        if name.is_null() {
-            return 0;
-        }
-        ffi::lua_pushstring(state, name);
-        ffi::lua_insert(state, -2);
+impl Visitor for Fingerprints {
+    #[inline(always)]
+    fn entry(&mut self, key: Seen, value: Seen) -> bool {
+        let bits = |seen| match seen {
+            Seen::Scalar(Token::Integer(number)) => mix(number as u64, 1),
+            Seen::Scalar(Token::Float(number)) => mix(number.to_bits(), 2),
+            Seen::Scalar(Token::Flag(flag)) => mix(flag.into(), 3),
+            Seen::Scalar(Token::Handle(handle)) => mix(pointer(handle).addr() as u64, 4),
+            Seen::Scalar(Token::Text(text)) => mix(text.as_ptr().addr() as u64, 5),
+            Seen::Scalar(_) => 0,
+            Seen::Table(address) | Seen::Other(address) => mix(address as u64, 6),
+        };
+        self.current = self.current.wrapping_add(mix(bits(key), bits(value)));
+        false
     }
-    2
-}
 
-unsafe extern "C-unwind" fn set_upvalue(state: *mut ffi::lua_State) -> c_int {
-    unsafe { ffi::lua_setupvalue(state, 1, ffi::lua_tointeger(state, 2) as c_int) };
-    0
-}
-
-unsafe extern "C-unwind" fn metatable_of(state: *mut ffi::lua_State) -> c_int {
-    if unsafe { ffi::lua_getmetatable(state, 1) } == 0 {
-        unsafe { ffi::lua_pushnil(state) };
+    fn end(&mut self, _: usize, metatable: usize) {
+        self.sums.push(mix(std::mem::take(&mut self.current), metatable as u64));
     }
-    1
 }
 
-unsafe extern "C-unwind" fn set_metatable(state: *mut ffi::lua_State) -> c_int {
-    unsafe { ffi::lua_setmetatable(state, 1) };
-    0
-}
-
-/// Whether a value is a function of the level or of a mechanism.
-unsafe extern "C-unwind" fn is_script(state: *mut ffi::lua_State) -> c_int {
-    unsafe {
-        let mut record: ffi::lua_Debug = std::mem::zeroed();
-        let is_lua = ffi::lua_isfunction(state, 1) != 0 && ffi::lua_iscfunction(state, 1) == 0;
-        let is_script = is_lua
-            && ffi::lua_getinfo(state, c">S".as_ptr(), &mut record) != 0
-            && CStr::from_ptr(record.source) != c"=(prelude)";
-        ffi::lua_pushboolean(state, is_script.into());
-    }
-    1
+fn fingerprints(lua: &Lua, watched: &Table, positions: Range<usize>) -> Vec<u64> {
+    let mut fingerprints = Fingerprints { sums: Vec::with_capacity(positions.len()), current: 0 };
+    raw::walk(lua, watched, positions, &mut fingerprints);
+    fingerprints.sums
 }

@@ -1,22 +1,16 @@
 //! Packing the `level.state` tables into bytes, and putting them back in place.
 
-use std::ffi::c_int;
+use mlua::{Lua, MultiValue, Table, Value};
+use smallvec::SmallVec;
 
-use mlua::{Lua, MultiValue, Table, Value, ffi};
-
-use super::memory::{self, Content};
-use super::packer::Packer;
+use super::packer::{Packed, Packer};
 use super::raw;
+use super::snapshot::{Change, Item, Snapshot, is_same};
 use crate::fault::Fault;
 use crate::limits;
+use crate::maps::FxHashMap;
 use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind};
-
-/// Stack slots, while unpacking.
-const ROOTS: c_int = 1;
-const CONSTANTS: c_int = 2;
-const METATABLE: c_int = 3;
-const FIRST_FREE: c_int = 4;
 
 pub(super) struct Kept {
     /// The states, and the tables in them that the level holds on to.
@@ -26,201 +20,141 @@ pub(super) struct Kept {
     pub constants: Table,
     /// Gives kept tables a length that does not depend on their history.
     metatable: Table,
-    /// The roots, once they are all listed.
-    sealed: Vec<*const memory::Table>,
-    packer: Packer,
-    /// Whether the tables lie in memory as they did when they were last packed.
-    is_as_packed: bool,
-}
-
-unsafe extern "C-unwind" fn length(state: *mut ffi::lua_State) -> c_int {
-    // SAFETY: only tables get this metamethod, and scripts cannot read it.
-    unsafe {
-        let mut length = memory::Table::at(ffi::lua_topointer(state, 1)).first_items().len() as i64;
-        while ffi::lua_rawgeti(state, 1, length + 1) != ffi::LUA_TNIL {
-            ffi::lua_pop(state, 1);
-            length += 1;
-        }
-        ffi::lua_pushinteger(state, length);
-    }
-    1
+    /// The tokens of the roots and the constants, by address, once they are all listed.
+    known: FxHashMap<usize, Token<'static>>,
+    /// The kept tables, as they were when they were last packed or restored.
+    snapshot: Snapshot,
+    /// Their bytes when they were last packed whole. Only the scalars can have changed since.
+    packed: Packed,
+    bytes: Vec<u8>,
 }
 
 impl Kept {
     pub fn new(lua: &Lua) -> mlua::Result<Self> {
         let metatable = lua.create_table()?;
-        // SAFETY: the function follows Lua's protocol.
-        metatable.set("__len", unsafe { lua.create_c_function(length) }?)?;
+        metatable.set("__len", raw::length_function(lua)?)?;
         metatable.set("__metatable", false)?;
         let (roots, constants) = (lua.create_table()?, lua.create_table()?);
-        let packer = Packer::new(metatable.to_pointer().cast());
-        Ok(Self {
-            roots,
-            root_names: Vec::new(),
-            constants,
-            metatable,
-            sealed: Vec::new(),
-            packer,
-            is_as_packed: false,
-        })
+        let (root_names, known, snapshot, packed, bytes) = Default::default();
+        Ok(Self { roots, root_names, constants, metatable, known, snapshot, packed, bytes })
     }
 
     /// Takes note of the roots and constants, once they are all listed.
     pub fn seal(&mut self) -> mlua::Result<()> {
         for (constant, index) in self.constants.sequence_values::<Value>().zip(0..) {
-            self.packer.known.insert(constant?.to_pointer().cast(), Token::Handle(Handle::new(Kind::Constant, index)));
+            self.known.insert(constant?.to_pointer().addr(), Token::Handle(Handle::new(Kind::Constant, index)));
         }
         for (root, index) in self.roots.sequence_values::<Table>().zip(0..) {
-            let root = root?.to_pointer().cast();
-            self.sealed.push(root);
-            self.packer.known.insert(root, Token::Root(index, true));
+            self.known.insert(root?.to_pointer().addr(), Token::Root(index, true));
         }
         Ok(())
     }
 
-    /// Makes no call into Lua, so a hook may use it.
-    pub fn pack(&mut self) -> Result<&[u8], Fault> {
-        self.is_as_packed = false;
-        self.packer.begin(true);
-        for (root, name) in self.sealed.iter().zip(&self.root_names) {
-            // SAFETY: `roots` keeps it alive.
-            self.packer.add(name, Content::Table(unsafe { &**root }))?;
+    fn constant(&self, address: usize) -> Option<Token<'static>> {
+        self.known.get(&address).copied().filter(|token| matches!(token, Token::Handle(_)))
+    }
+
+    pub fn pack(&mut self, lua: &Lua) -> Result<&[u8], Fault> {
+        let roots = self.roots.sequence_values().collect::<mlua::Result<Vec<Table>>>()?;
+        let mut snapshot = std::mem::take(&mut self.snapshot);
+        snapshot.take(lua, lua.create_sequence_from(&roots)?, Some(&self.metatable), |table| {
+            self.constant(table).is_some()
+        })?;
+        let known = |address| self.known.get(&address).copied();
+        let mut packer = Packer::new(&snapshot, &known, self.metatable.to_pointer().addr());
+        for (root, name) in roots.iter().zip(&self.root_names) {
+            packer.add(name, Item::Table(root.to_pointer().addr()))?;
         }
-        Ok(&self.packer.bytes)
+        self.packed = packer.packed;
+        self.snapshot = snapshot;
+        Ok(&self.packed.bytes)
     }
 
     /// Packs the tables, unless they are sure to hold what they did when last packed or restored.
-    pub fn pack_changes(&mut self) -> Result<Option<&[u8]>, Fault> {
-        // SAFETY: the snapshot is taken whenever the flag is set, straight after a packing.
-        unsafe {
-            if self.is_as_packed && self.packer.snapshot.matches() {
-                return Ok(None);
+    pub fn pack_changes(&mut self, lua: &Lua) -> Result<Option<&[u8]>, Fault> {
+        let change = if self.snapshot.is_usable() { self.snapshot.refresh(lua) } else { Change::Shape };
+        if change == Change::None {
+            return Ok(None);
+        } else if change == Change::Scalars {
+            self.splice();
+            if self.bytes.len() <= limits::STATE_BYTES {
+                return Ok(Some(&self.bytes));
             }
-            self.pack()?;
-            self.packer.snapshot.take();
         }
-        self.is_as_packed = true;
-        Ok(Some(&self.packer.bytes))
+        self.pack(lua).map(Some)
+    }
+
+    /// Makes the bytes from those of the last whole packing, and the scalars as they are now.
+    fn splice(&mut self) {
+        self.bytes.clear();
+        let mut done = 0;
+        for (entry, span) in &self.packed.scalars {
+            if done < span.start {
+                self.bytes.extend_from_slice(&self.packed.bytes[done..span.start]);
+            }
+            self.snapshot.token(self.snapshot.entries[*entry].value).unwrap_or(Token::Nil).write(&mut self.bytes);
+            done = span.end;
+        }
+        self.bytes.extend_from_slice(&self.packed.bytes[done..]);
     }
 
     /// Says that a script may have changed the tables in any way.
     pub fn distrust(&mut self) {
-        self.is_as_packed = false;
+        self.snapshot.forget();
     }
 
     /// Packs values by value. `name` is what messages call them.
-    pub fn pack_values(&mut self, name: &str, values: &MultiValue) -> Result<&[u8], Fault> {
-        self.is_as_packed = false;
-        self.packer.begin(false);
-        for value in values {
-            // SAFETY: the values outlive the packing.
-            self.packer.add(name, unsafe { Content::of(value) })?;
+    pub fn pack_values(&self, lua: &Lua, name: &str, values: &MultiValue) -> Result<Vec<u8>, Fault> {
+        if values.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(&self.packer.bytes)
+        let (mut snapshot, holder) = (Snapshot::default(), lua.create_sequence_from(values.iter())?);
+        snapshot.take(lua, lua.create_sequence_from([holder])?, None, |table| self.constant(table).is_some())?;
+        let mut items = vec![Item::Scalar(Token::Nil); values.len()];
+        for entry in &snapshot.entries[snapshot.tables[0].entries.clone()] {
+            if let Item::Scalar(Token::Integer(position)) = entry.key {
+                items[position as usize - 1] = entry.value;
+            }
+        }
+        let known = |address| self.constant(address);
+        let mut packer = Packer::new(&snapshot, &known, self.metatable.to_pointer().addr());
+        items.into_iter().try_for_each(|item| packer.add(name, item))?;
+        Ok(packer.packed.bytes)
     }
 
     /// Makes the roots hold what some bytes say. Since a script last ran, they must have been packed or distrusted.
     pub fn restore(&mut self, lua: &Lua, bytes: &[u8]) -> mlua::Result<()> {
-        // SAFETY: by the contract, the tables are where they were.
-        unsafe {
-            self.is_as_packed = self.is_as_packed && self.packer.patch(bytes);
-            if self.is_as_packed {
-                self.packer.snapshot.take();
-                return Ok(());
+        match self.differing_scalars(bytes) {
+            Some(changes) => self.snapshot.set(lua, &changes),
+            None => {
+                self.distrust();
+                self.unpack(lua, bytes, &self.roots, false).map(drop)
             }
         }
-        self.unpack(lua, bytes, &self.roots, false).map(drop)
+    }
+
+    /// The entries that must change for the tables to hold some bytes, unless those have another shape.
+    fn differing_scalars<'a>(&self, mut wanted: &'a [u8]) -> Option<SmallVec<[(usize, Token<'a>); 8]>> {
+        let (mut changes, mut done) = (self.snapshot.is_usable().then(SmallVec::new)?, 0);
+        for (entry, span) in &self.packed.scalars {
+            if done < span.start {
+                wanted = wanted.strip_prefix(&self.packed.bytes[done..span.start])?;
+            }
+            let (token, rest) = packed::take_token(wanted)?;
+            match token {
+                Token::Nil | Token::Table(..) | Token::Again(_) | Token::Root(..) => return None,
+                Token::Handle(Handle { kind: Kind::Constant, .. }) => return None,
+                _ if is_same(self.snapshot.token(self.snapshot.entries[*entry].value)?, token) => {}
+                _ => changes.push((*entry, token)),
+            }
+            wanted = rest;
+            done = span.end;
+        }
+        (*wanted == self.packed.bytes[done..]).then_some(changes)
     }
 
     /// Unpacks bytes, filling the tables in `roots`, or making them. Returns the values if asked.
     pub fn unpack(&self, lua: &Lua, bytes: &[u8], roots: &Table, wanted: bool) -> mlua::Result<MultiValue> {
-        let mut reader = Reader { tokens: packed::tokens(bytes), fresh: 0 };
-        // SAFETY: the closure owns nothing that an error's jump could leak. Each value checks for its room.
-        unsafe {
-            lua.exec_raw((roots, &self.constants, &self.metatable), |state| {
-                ffi::lua_newtable(state);
-                while let Some(token) = reader.tokens.next() {
-                    reader.value(state, token, 0);
-                    ffi::lua_pop(state, c_int::from(!wanted));
-                }
-                ffi::lua_rotate(state, 1, -FIRST_FREE);
-                ffi::lua_pop(state, FIRST_FREE);
-            })
-        }
-    }
-}
-
-struct Reader<T> {
-    tokens: T,
-    fresh: i64,
-}
-
-impl<'a, T: Iterator<Item = Token<'a>>> Reader<T> {
-    /// Pushes one value. The slot `FIRST_FREE` lists the tables made so far.
-    unsafe fn value(&mut self, state: *mut ffi::lua_State, token: Token, depth: usize) {
-        // SAFETY: room is checked first, and only tables are indexed, whatever the bytes say.
-        unsafe {
-            ffi::luaL_checkstack(state, 6, std::ptr::null());
-            match token {
-                _ if depth > limits::NESTING => ffi::lua_pushnil(state),
-                Token::Handle(Handle { kind: Kind::Constant, index }) => {
-                    ffi::lua_rawgeti(state, CONSTANTS, i64::from(index) + 1);
-                }
-                Token::Again(number) => drop(ffi::lua_rawgeti(state, FIRST_FREE, number.into())),
-                Token::Root(index, filled) => {
-                    if ffi::lua_rawgeti(state, ROOTS, i64::from(index) + 1) != ffi::LUA_TTABLE {
-                        ffi::lua_pop(state, 1);
-                        self.make_table(state, ROOTS, i64::from(index) + 1, (0, 0));
-                    }
-                    if filled && let Some(Token::Table(items, keys)) = self.tokens.next() {
-                        ffi::lua_pushnil(state);
-                        while ffi::lua_next(state, -2) != 0 {
-                            ffi::lua_copy(state, -2, -1);
-                            ffi::lua_pushnil(state);
-                            ffi::lua_rawset(state, -4);
-                        }
-                        self.fill(state, items, keys, depth);
-                    }
-                }
-                Token::Table(items, keys) => {
-                    self.fresh += 1;
-                    self.make_table(state, FIRST_FREE, self.fresh, (items, keys));
-                    self.fill(state, items, keys, depth);
-                }
-                scalar => raw::push(state, scalar),
-            }
-        }
-    }
-
-    unsafe fn make_table(&self, state: *mut ffi::lua_State, list: c_int, index: i64, (items, keys): (u32, u32)) {
-        // SAFETY: the caller has checked for room.
-        unsafe {
-            ffi::lua_createtable(state, items.min(1024) as c_int, keys.min(1024) as c_int);
-            ffi::lua_pushvalue(state, METATABLE);
-            ffi::lua_setmetatable(state, -2);
-            ffi::lua_pushvalue(state, -1);
-            ffi::lua_rawseti(state, list, index);
-        }
-    }
-
-    /// Fills the table on top. Handles of things that are gone have become nil, and are left out.
-    unsafe fn fill(&mut self, state: *mut ffi::lua_State, items: u32, keys: u32, depth: usize) {
-        // SAFETY: as in `value`.
-        unsafe {
-            let mut length = 0;
-            for _ in 0..items {
-                let Some(item) = self.tokens.next() else { return };
-                self.value(state, item, depth + 1);
-                length += 1;
-                ffi::lua_rawseti(state, -2, length);
-                length -= i64::from(item == Token::Nil);
-            }
-            for _ in 0..keys {
-                let (Some(key), Some(value)) = (self.tokens.next(), self.tokens.next()) else { return };
-                raw::push(state, key);
-                self.value(state, value, depth + 1);
-                if ffi::lua_isnil(state, -2) != 0 { ffi::lua_pop(state, 2) } else { ffi::lua_rawset(state, -3) }
-            }
-        }
+        raw::unpack(lua, bytes, [roots, &self.constants, &self.metatable], wanted)
     }
 }

@@ -7,18 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use mlua::chunk::ChunkMode;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, ffi};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 
 use super::budget::{Budget, TOO_BIG};
 use super::chunks::Chunks;
-use super::locale::in_c_locale;
 use super::{absent, patterns, raw};
 use crate::fault::{self, Fault};
 use crate::limits;
 use crate::pack::Source;
-
-/// How the names of chunks begin that errors point past: the prelude and stock mechanisms.
-pub(super) const OURS: &str = "=(";
 
 /// What the sandbox's owner does for it.
 pub trait Services: 'static {
@@ -68,7 +64,7 @@ impl Sandbox {
     pub fn new(services: Rc<dyn Services>) -> Result<Self, Fault> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8, LuaOptions::default())?;
         lua.set_memory_limit(limits::LUA_BYTES)?;
-        let (budget, chunks) = (Budget::install(&lua)?, Rc::new(Chunks::default()));
+        let (budget, chunks) = (Budget::install(&lua), Rc::new(Chunks::default()));
         let traced = Rc::new(RefCell::new(None));
         let native = natives(&lua, &budget, &traced)?;
         let (known, slot) = (chunks.clone(), traced.clone());
@@ -150,25 +146,7 @@ impl Sandbox {
 
     pub fn call<R: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<R, Fault> {
         self.calls.set(self.calls.get() + 1);
-        // SAFETY: room is checked, Lua's errors end in the protected call, and the stack is left as it was.
-        let outcome = self.lua.exec_raw_lua(|lua| unsafe {
-            let (state, top) = (lua.state(), ffi::lua_gettop(lua.state()));
-            let call = || {
-                if ffi::lua_checkstack(state, 8) == 0 {
-                    return Ok(Err(Value::Nil));
-                }
-                lua.push(&self.trace)?;
-                lua.push(function)?;
-                match ffi::lua_pcall(state, arguments.push_into_stack_multi(lua)?, ffi::LUA_MULTRET, top + 1) {
-                    ffi::LUA_OK if ffi::lua_checkstack(state, 2) == 0 => Ok(Err(Value::Nil)),
-                    ffi::LUA_OK => R::from_stack_multi(ffi::lua_gettop(state) - top - 1, lua).map(Ok),
-                    _ => lua.pop().map(Err),
-                }
-            };
-            let outcome = in_c_locale(call);
-            ffi::lua_settop(state, top);
-            outcome
-        })?;
+        let outcome = raw::call(&self.lua, &self.trace, function, arguments)?;
         match outcome {
             Ok(result) if !self.ran_away() => Ok(result),
             failed => Err(self.explain(failed.err())),
@@ -231,11 +209,7 @@ pub fn our_chunk(lua: &Lua, name: &str, text: &'static str) -> mlua::Result<Func
 
 /// The functions that `prelude.lua` builds on.
 fn natives(lua: &Lua, budget: &Rc<Budget>, traced: &Rc<RefCell<Option<Fault>>>) -> mlua::Result<Table> {
-    let native = lua.create_table()?;
-    // SAFETY: the function follows Lua's protocol.
-    native.set("sorted_keys", unsafe { lua.create_c_function(raw::sorted_keys) }?)?;
-    // SAFETY: so does this one.
-    native.set("framed", unsafe { lua.create_c_function(raw::framed) }?)?;
+    let native = raw::natives(lua)?;
     native.set("metatable_of", lua.create_function(|_, table: Table| Ok(table.metatable()))?)?;
     let unknown = |_: &Lua, (kind, name, known): (String, LuaString, Vec<LuaString>)| {
         Ok(fault::unknown(&kind, &name.to_string_lossy(), known.iter().map(LuaString::to_string_lossy)))

@@ -43,7 +43,7 @@ impl Script {
         if self.unpacked.is_none() {
             kept.distrust();
         }
-        let changes = kept.pack_changes()?.filter(|bytes| self.unpacked.as_deref() != Some(bytes));
+        let changes = kept.pack_changes(&self.sandbox.lua)?.filter(|bytes| self.unpacked.as_deref() != Some(bytes));
         let handled = std::mem::take(&mut self.handled);
         let Some(bytes) = changes else { return Ok(()) };
         if !handled {
@@ -71,7 +71,8 @@ impl Script {
 
     /// Runs `again`, which repeats a tick whose fault had no line, to find the line.
     pub fn locate(&mut self, again: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Option<Site> {
-        *self.sandbox.budget.spy.borrow_mut() = Some(self.guard.spy().unwrap_or_else(|| self.kept_spy()));
+        *self.sandbox.budget.spy.borrow_mut() =
+            Some(self.guard.spy(&self.sandbox.lua).unwrap_or_else(|| self.kept_spy()));
         let silenced = self.silenced.clone();
         let result = again(self);
         let site = self.sandbox.last_seen().filter(|_| result.is_err());
@@ -82,10 +83,11 @@ impl Script {
 
     /// Notices the moment when the kept tables stop being fit to keep, or a rule changes them.
     fn kept_spy(&self) -> super::budget::Spy {
-        let (kept, host) = (self.kept.clone(), self.host.clone());
-        Box::new(move |_| {
+        let (lua, kept, host) = (self.sandbox.lua.weak(), self.kept.clone(), self.host.clone());
+        Box::new(move || {
             let (Ok(mut kept), Ok(sim)) = (kept.try_borrow_mut(), host.sim.try_borrow()) else { return false };
-            kept.pack().map_or(true, |bytes| host.phase.get() == Phase::Rule && *bytes != *sim.state().kept)
+            kept.pack(&lua.upgrade())
+                .map_or(true, |bytes| host.phase.get() == Phase::Rule && *bytes != *sim.state().kept)
         })
     }
 }

@@ -37,7 +37,7 @@ fn search<T: Default>(call: &Call, from: NodeId, search: impl FnOnce(&mut Graph)
 fn list(call: &Call, runs: &[&[NodeId]]) -> Read<mlua::Table> {
     call.shared.budget.charge(0.0)?;
     let length = runs.iter().map(|run| run.len()).sum();
-    Ok(raw::handle_list(call.lua, length, runs.iter().flat_map(|run| run.iter().copied().map(node_handle)))?)
+    Ok(raw::handle_list(call.lua, length, &mut runs.iter().flat_map(|run| run.iter().copied().map(node_handle)))?)
 }
 
 fn edit(call: &mut Call, cut: bool, keys: &[&str]) -> Read<()> {

@@ -95,8 +95,7 @@ fn timers(api: &mut Api) -> Read<()> {
 /// Reads an event's name and the arguments after it.
 pub(super) fn signal(call: &mut Call) -> Read<Signal> {
     let name = call.arg("event").name()?.into();
-    let mut kept = call.shared.kept.borrow_mut();
-    let arguments = kept.pack_values("argument", &call.args.rest())?;
+    let arguments = call.shared.kept.borrow().pack_values(call.lua, "argument", &call.args.rest())?;
     limits::at_most(arguments.len(), limits::EVENT_BYTES, "bytes in an event's arguments")?;
     Ok(Signal { name, arguments: arguments.into() })
 }
@@ -113,7 +112,7 @@ fn state(call: &mut Call) -> Read<mlua::Table> {
     }
     limits::at_most(kept.root_names.len() + 1, limits::THINGS, "states")?;
     // A copy, so that two states made from one table of defaults stay apart.
-    let bytes = kept.pack_values(&name, &call.lua.pack_multi(defaults)?)?.to_vec();
+    let bytes = kept.pack_values(call.lua, &name, &call.lua.pack_multi(defaults)?)?;
     let table: mlua::Table = call.lua.unpack_multi(kept.unpack(call.lua, &bytes, &kept.roots, true)?)?;
     kept.roots.raw_push(&table)?;
     kept.root_names.push(name);

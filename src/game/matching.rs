@@ -163,6 +163,13 @@ impl<'a> Matching<'a> {
         }
         notices.extend(notice(&gone(&old.roots, &self.roots), |name| format!("the table `{name}` is gone")));
 
+        let lost_stop = |(was, is): (usize, usize)| {
+            let stop = old.values[was].get(self.old.state.controls[was].value)?;
+            (!new.values[is].contains(stop)).then(|| (&old.names[&Kind::Control][was], stop))
+        };
+        let stops: Vec<_> = self.both(Kind::Control).filter_map(lost_stop).collect();
+        notices.extend(notice(&stops, |(control, stop)| format!("`{control}` stood at {stop}, which is no stop now")));
+
         let held: BTreeSet<_> = handles_in(&self.old.state).into_iter().collect();
         let is_lost = |handle: &&Handle| !ANNOUNCED.contains(&handle.kind) && self.handle(**handle).is_none();
         let lost: Vec<_> = held.iter().filter(is_lost).map(|handle| self.describe(*handle)).collect();

@@ -7,6 +7,7 @@ mod known;
 mod layout;
 mod patch;
 mod pick;
+mod reading;
 mod rule;
 mod seams;
 mod search;

@@ -38,12 +38,14 @@ pub struct Patch {
 /// The seams at each block.
 type Crossings = FxHashMap<usize, SmallVec<[Seam; 2]>>;
 
-/// The seams whose two blocks a patch has, at other depths than they ask for.
-fn contradictions(members: &FxHashMap<usize, Member>, crossings: &Crossings) -> impl Iterator<Item = Seam> {
-    members.keys().filter_map(|block| crossings.get(block)).flatten().copied().filter(|seam| {
-        let [a, b] = seam.blocks.map(|block| members.get(&block));
-        a.zip(b).is_some_and(|(a, b)| b.shift - a.shift != seam.shift)
-    })
+impl Patch {
+    /// The seams whose two blocks it has, at other depths than they ask for.
+    fn contradictions(&self, crossings: &Crossings) -> impl Iterator<Item = Seam> {
+        self.shifts.keys().filter_map(|block| crossings.get(block)).flatten().copied().filter(|seam| {
+            let [a, b] = seam.blocks.map(|block| self.shifts.get(&block));
+            a.zip(b).is_some_and(|(a, b)| b - a != seam.shift)
+        })
+    }
 }
 
 /// What a patch must leave as it is.
@@ -60,7 +62,8 @@ fn overlapping(cell: Cell) -> impl Iterator<Item = Column> {
 }
 
 impl Layout {
-    /// One patch for each seam, in order. The lanes of a wide seam share one.
+    /// One patch for each seam, in order. The lanes of a wide seam share one, and a seam that
+    /// contradicts an earlier patch gets none.
     pub fn patches(&self, seams: &[Seam]) -> Vec<Patch> {
         let mut crossings = Crossings::default();
         for seam in seams {
@@ -74,11 +77,11 @@ impl Layout {
             if !left.remove(seam) {
                 continue;
             }
-            let growth = self.grow(&self.lanes(*seam, &crossings, &mut left), &crossings);
-            for lesser in contradictions(&growth.members, &crossings).filter(|other| other.surface > seam.surface) {
-                left.remove(&lesser);
+            let patch = self.grow(&self.lanes(*seam, &crossings, &mut left), &crossings).trimmed();
+            for contradiction in patch.contradictions(&crossings) {
+                left.remove(&contradiction);
             }
-            patches.push(growth.trimmed());
+            patches.push(patch);
         }
         patches
     }
@@ -124,10 +127,6 @@ impl Layout {
         loop {
             let (growth, known) = (Growth::from_lanes(self, lanes, crossings, &excluded), excluded.blocks.len());
             growth.exclude_common_ground(&mut excluded);
-            let rivals = contradictions(&growth.members, crossings).filter(|other| other.surface <= lanes[0].surface);
-            excluded
-                .blocks
-                .extend(rivals.flat_map(|rival| rival.blocks).filter(|block| growth.members[block].steps > 0));
             if excluded.blocks.len() == known {
                 return growth;
             }
@@ -180,12 +179,12 @@ impl<'a> Growth<'a> {
         growth
     }
 
-    /// The cells of the members that overlap a cell, and are on its other side in the joined picture.
-    fn swapped_with(&self, cell: Cell, shift: i32) -> impl Iterator<Item = Cell> {
+    /// The members that overlap a cell, and are on its other side in the joined picture.
+    fn swapped_with(&self, cell: Cell, shift: i32) -> impl Iterator<Item = usize> {
         overlapping(cell).filter_map(|at| self.columns.get(&at)).flatten().filter_map(move |index| {
             let other = self.layout.block(*index).cell;
             let ahead = depth(other) - depth(cell);
-            (ahead.signum() != (ahead - 3 * (self.members[index].shift - shift)).signum()).then_some(other)
+            (ahead.signum() != (ahead - 3 * (self.members[index].shift - shift)).signum()).then_some(*index)
         })
     }
 
@@ -194,16 +193,46 @@ impl<'a> Growth<'a> {
     /// picture needs it.
     fn trimmed(self) -> Patch {
         let mut shifts: FxHashMap<_, _> = self.members.iter().map(|(index, member)| (*index, member.shift)).collect();
+        let needed = self.overlap_at_the_seam();
         for side in shifts.values().copied().collect::<FxHashSet<_>>() {
             for (index, steps) in self.within_reach_of(side) {
                 let Some(member) = self.members.get(&index).filter(|member| member.shift != side) else { continue };
-                let is_needed = || self.swapped_with(self.layout.block(index).cell, member.shift).next().is_some();
-                if member.steps >= steps && member.steps > CORE && !is_needed() {
+                if member.steps >= steps && member.steps > CORE && !needed.contains(&index) {
                     shifts.remove(&index);
                 }
             }
         }
-        Patch { shifts }
+        // An ornament that is drawn again without the cube round it would show the cube's inside.
+        let scene = self.layout.scene();
+        let is_bare = |index: usize| {
+            let mut in_its_cell = scene.blocks_at(scene.blocks[index].cell).map(|other| (other, &scene.blocks[other]));
+            in_its_cell.any(|(other, block)| {
+                block.part == scene.blocks[index].part && block.shape.is_solid() && !shifts.contains_key(&other)
+            })
+        };
+        Patch {
+            shifts: shifts
+                .iter()
+                .filter(|(index, _)| !is_bare(**index))
+                .map(|(index, shift)| (*index, *shift))
+                .collect(),
+        }
+    }
+
+    /// The members of the one unbroken stretch, beginning at the seam, in which the sides change places.
+    fn overlap_at_the_seam(&self) -> FxHashSet<usize> {
+        let mut open: Vec<_> =
+            self.members.iter().filter(|(_, member)| member.steps <= 1).map(|(index, _)| *index).collect();
+        let mut found = FxHashSet::default();
+        while let Some(index) = open.pop() {
+            let Some(member) = self.members.get(&index).filter(|_| !found.contains(&index)) else { continue };
+            let swapped: Vec<_> = self.swapped_with(self.layout.block(index).cell, member.shift).collect();
+            if !swapped.is_empty() {
+                found.insert(index);
+                open.extend(swapped.into_iter().chain(self.layout.touching(index)));
+            }
+        }
+        found
     }
 
     /// The blocks that are within a walker's reach of a side, each with the fewest steps from the seam that a
@@ -236,7 +265,7 @@ impl<'a> Growth<'a> {
     fn exclude_common_ground(&self, excluded: &mut Excluded) {
         for (index, member) in self.members.iter().filter(|(_, member)| member.steps > 0) {
             let cell = self.layout.block(*index).cell;
-            for other in self.swapped_with(cell, member.shift) {
+            for other in self.swapped_with(cell, member.shift).map(|other| self.layout.block(other).cell) {
                 for up in Dir::POSITIVE.into_iter().filter(|up| self.layout.stands_on(other, cell, *up)) {
                     excluded.blocks.insert(*index);
                     excluded.planes.extend(self.is_in_a_slab(cell, up).then_some((up.axis(), cell[up.axis()])));

@@ -23,7 +23,7 @@ type Ends = SmallVec<[End; 1]>;
 #[derive(Default)]
 pub(super) struct Derived {
     pub links: SmallVec<[Link; 4]>,
-    /// Whether a block at any distance can have a say in them, by what [`Layout::stands_on`] asks.
+    /// Whether a block at any distance can have a say in them, by what [`Layout::reads_otherwise`] asks.
     pub looked_far: bool,
 }
 
@@ -41,7 +41,7 @@ impl Layout {
                 flat if flat.is_empty() => {
                     let mut seeming = self.seeming_partners(&here);
                     derived.looked_far |= !seeming.is_empty();
-                    seeming.retain(|there| !self.is_a_mere_step(&here, there));
+                    seeming.retain(|there| !self.reads_otherwise(&here, there));
                     (LinkKind::Illusion, seeming)
                 }
                 flat => (LinkKind::Flat, flat),
@@ -118,25 +118,6 @@ impl Layout {
         ends
     }
 
-    /// Whether one side of a seam stands on the other, so that the eye sees a block on a floor, and no path.
-    pub(super) fn is_a_mere_step(&self, a: &End, b: &End) -> bool {
-        let (up, a, b) = (a.port.up, a.port.cell(), b.port.cell());
-        self.stands_on(a, b, up) || self.stands_on(b, a, up)
-    }
-
-    /// Whether solids lead from a cell straight down to the plane of a floor's cell that it meets on screen,
-    /// and that floor runs on unbroken behind them, from their foot to there.
-    pub(super) fn stands_on(&self, top: Cell, floor: Cell, up: Dir) -> bool {
-        let is_filled = |cell: Cell| self.entries_at(cell).any(|entry| entry.solid);
-        let height = (top - floor)[up.axis()];
-        let (foot, [a, _, b, _]) = (top - height * up.vector(), up.sides().map(Dir::vector));
-        let behind = |steps: i32| foot - steps * (a + b);
-        let is_floored = |cell: Cell| is_filled(cell) && (is_filled(cell + a) || is_filled(cell + b));
-        height > 0
-            && (0..=height).all(|down| is_filled(top - down * up.vector()))
-            && (1..=(foot - floor).dot(a).min((foot - floor).dot(b))).map(behind).all(is_floored)
-    }
-
     fn can_deceive(&self, block: &Block) -> bool {
         block.shape != Shape::Ladder && self.stance(block.part as PartId).loose == GROUND
     }
@@ -167,11 +148,6 @@ impl Layout {
             ignored.extend([near.block.cell + along, near.block.cell - along]);
         }
         [near, far].iter().all(|end| self.shows(end.port.triangle(), self.rank(end), &ignored))
-    }
-
-    /// Whether a cell is the end of a bar: at most one solid touches it.
-    pub(super) fn is_a_tip(&self, cell: Cell) -> bool {
-        Dir::ALL.iter().filter(|side| self.is_solid(cell + side.vector())).count() <= 1
     }
 
     /// Whether a seam's side goes on into the next cell along it.

@@ -12,6 +12,8 @@ pub enum Surface {
     /// A wall that somebody can get to. Its blocks have tops too, which line up by chance.
     WalkedWall,
     Floor,
+    /// The top of something carried, which lines up with whatever it passes.
+    Carried,
     /// The tips of two bars, where nobody walks.
     Tips,
 }
@@ -53,12 +55,15 @@ impl Layout {
         for index in self.stacks().flat_map(|stack| self.foremost(stack)).map(|entry| entry.block as usize) {
             for (here, there) in self.meetings(index) {
                 let is_walked = |end: &End| walked_walls.contains(&self.node(end.index, end.face));
+                let is_carried = |end: &End| self.stance(end.block.part as usize).carried;
+                let is_a_tip = |end: &End| self.is_a_tip(end.block.cell) && !is_carried(end);
                 let is_a_link = here.block.walk && there.block.walk;
                 let surface = if is_a_link && here.port.up == Dir::PosY {
-                    Surface::Floor
+                    if is_carried(&here) || is_carried(&there) { Surface::Carried } else { Surface::Floor }
                 } else if is_a_link && (is_walked(&here) || is_walked(&there)) {
                     Surface::WalkedWall
-                } else if self.is_a_tip(here.block.cell) && self.is_a_tip(there.block.cell) {
+                } else if is_a_tip(&here) && is_a_tip(&there) && !self.share_a_floor(here.block.cell, there.block.cell)
+                {
                     Surface::Tips
                 } else {
                     continue;
@@ -82,7 +87,8 @@ impl Layout {
             {
                 let here = End { index, block, face, port };
                 let partners = self.seeming_partners(&here).into_iter();
-                meetings.extend(partners.filter(|there| !self.is_a_mere_step(&here, there)).map(|there| (here, there)));
+                meetings
+                    .extend(partners.filter(|there| !self.reads_otherwise(&here, there)).map(|there| (here, there)));
             }
         }
         meetings

@@ -154,6 +154,22 @@ fn nothing_that_stands_on_a_floor_makes_an_illusion_with_it() {
 }
 
 #[test]
+fn nor_does_a_block_or_a_totem_on_a_floor_with_gaps() {
+    let cells =
+        |pattern: &'static str| pattern.bytes().zip(0..).filter(|(c, _)| *c == b'#').map(|(_, at)| (at % 4, at / 4));
+    for pattern in ["### #.# ###", "### ..# ###", "#.# #.# ###", "#######.####"] {
+        let floor: String = cells(pattern).map(|(x, z)| format!("{{ at = {{ {x}, 0, {z} }} }},")).collect();
+        for (x, z) in cells(pattern) {
+            let cube = format!("scene.add {{ blocks = {{ {{ at = {{ {x}, 1, {z} }} }} }} }}");
+            for thing in [cube, format!("require 'mechanisms.totem' {{ at = {{ {x}, 0, {z} }} }}")] {
+                let game = Workshop::with(&format!("scene.add {{ blocks = {{ {floor} }} }} {thing}")).game();
+                assert_eq!(game.sim().settled_graph().layout().seams(&Default::default()), [], "{pattern}: {thing}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_tower_on_a_path_still_closes_a_triangle_until_the_floor_behind_it_is_filled_in() {
     let mut game = Workshop::with(
         "scene.add {

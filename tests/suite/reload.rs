@@ -223,3 +223,12 @@ fn tables_of_one_path_are_told_apart_by_what_they_were_declared_for() {
     workshop.save(&mut game, "lamp 'red' lamp 'green'", "lamp 'blue' lamp 'green' lamp 'red'");
     assert_eq!((game.said(), game.ask("state.lit.name")), (vec![], "red".into()));
 }
+
+#[test]
+fn a_control_whose_stop_is_gone_starts_afresh_with_a_notice() {
+    let (workshop, mut game) = playing("");
+    game.make(&[set("bridge", 3)]);
+    workshop.save(&mut game, "speed = 1", "speed = 1, stops = { 0, 1 }");
+    assert_eq!(game.said(), ["`bridge` stood at 3, which is no stop now"]);
+    assert_eq!(game.ask("bridge.control:value()"), "0");
+}

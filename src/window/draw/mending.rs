@@ -24,7 +24,7 @@ pub struct Mending {
     own_layout: Option<Layout>,
 }
 
-/// Every part at the stop that it is shown nearest to. So a seam stays mended until its part is halfway to the next.
+/// Every part at the stop that it is shown nearest to. So a seam stays mended for half a cell or an eighth of a turn.
 fn shown_stances(sim: &Sim, shown: &Presentation) -> Vec<Stance> {
     let stop = |joint| shown.position(sim, joint).round() as i32;
     let stances = sim.stances_with(stop, |actor| shown.node_under(sim, actor));
@@ -62,6 +62,11 @@ impl Mending {
         }
         self.stances = stances;
         self.revision += 1;
+    }
+
+    /// The blocks at the stops that they are shown nearest to.
+    pub fn layout<'a>(&'a self, sim: &'a Sim) -> &'a Layout {
+        self.own_layout.as_ref().filter(|own| own.stances() == self.stances).unwrap_or(sim.settled_graph().layout())
     }
 
     /// The patches that a block is in, each with its shift there.

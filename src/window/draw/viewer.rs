@@ -132,8 +132,12 @@ impl Viewer {
             let placed = self.placement.node(sim, *goal);
             // The star makes way for whoever comes, and rises when the level is won.
             let feet = Vec3::from(placed.place.translation);
-            let walkers = sim.world().actors.iter().map(|actor| self.placement.figures[actor.figure].place.translation);
-            let room = walkers.map(|at| (1.5 - feet.distance(at.into())).clamp(0.0, 1.0)).fold(0.0, f32::max);
+            let walkers = sim.world().actors.iter().map(|actor| self.placement.figures[actor.figure]);
+            let distance = |walker: Placed| {
+                let shift = walker.ground.map_or(0, |ground| self.mending.shift_between(ground, goal.block()));
+                (feet - shift as f32).distance(walker.place.translation.into())
+            };
+            let room = walkers.map(|walker| (1.5 - distance(walker)).clamp(0.0, 1.0)).fold(0.0, f32::max);
             let joy = if self.is_calm { 0.0 } else { 1.0 - (-2.5 * self.since_won).exp() };
             let height = 0.8 + 0.75 * room + 0.5 * joy + 0.05 * (2.0 * self.age).sin();
             let spin = glam::Quat::from_rotation_y(0.8 * self.age + 12.0 * joy);

@@ -70,7 +70,7 @@ pub fn spot_of(sim: &Sim, viewer: &Viewer, control: usize) -> Option<Vec2> {
 }
 
 pub fn hit(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Hit> {
-    let layout = sim.settled_graph().layout();
+    let layout = viewer.mending.layout(sim);
     match viewer.view.orbit == glam::Affine3A::IDENTITY {
         true => layout.hit(viewer.view.flat(at), &viewer.mending.patches),
         false => layout.cast(viewer.view.ray(at), |block| block.shape.is_solid()),
@@ -87,7 +87,7 @@ fn touch(sim: &Sim, viewer: &Viewer, figure: usize, at: Vec2) -> Option<(f32, Ve
 
 /// The controls that the pointer may mean: one by its figure, or else each that moves the block there, innermost first.
 pub fn grasps(sim: &Sim, viewer: &Viewer, at: Vec2) -> Vec<Grasp> {
-    let (world, layout) = (sim.world(), sim.settled_graph().layout());
+    let (world, layout) = (sim.world(), viewer.mending.layout(sim));
     let controls = || world.controls.iter().enumerate();
     let touched = controls().flat_map(|(index, control)| {
         control.figures_of(world).filter_map(move |figure| Some((index, touch(sim, viewer, figure, at)?)))
@@ -132,7 +132,7 @@ pub fn entrance(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<Entrance> {
 
 /// Whether a face is drawn over a point of a figure that it lines up with.
 pub fn covers(sim: &Sim, viewer: &Viewer, hit: &Hit, point: Vec3, figure: &Placed) -> bool {
-    let (cell, normal) = (sim.settled_graph().layout().block(hit.block).cell, hit.face.vector().as_vec3());
+    let (cell, normal) = (viewer.mending.layout(sim).block(hit.block).cell, hit.face.vector().as_vec3());
     let shift = figure.ground.map_or(0, |ground| viewer.mending.shift_between(ground, hit.block));
     (hit.layer, (cell - shift).as_vec3().dot(normal) + 0.5) > (figure.layer, point.dot(normal) + 0.05)
 }

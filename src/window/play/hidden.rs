@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 
 use super::aim;
 use crate::lattice::{Dir, flatten};
-use crate::scene::{PartId, Shape};
+use crate::scene::{GROUND, PartId, Shape};
 use crate::sim::Sim;
 use crate::window::draw::picture::Body;
 use crate::window::draw::placement::Placed;
@@ -51,6 +51,13 @@ impl Hidden {
     fn hides_figure(&self, sim: &Sim, viewer: &Viewer, figure: usize) -> bool {
         let Some(model) = sim.world().figures[figure].model else { return false };
         let (placed, (low, high)) = (viewer.placement.figures[figure], sim.world().scene.models[model].bounds());
+        // Between two stops, the blocks are not quite where they are looked for.
+        let is_moving = |block: usize| {
+            sim.settled_graph().layout().stance(sim.world().scene.blocks[block].part as PartId).loose != GROUND
+        };
+        if placed.ground.is_some_and(is_moving) {
+            return false;
+        }
         let shares = [[0.5, 0.3, 0.5], [0.5, 0.8, 0.5], [0.25, 0.6, 0.75], [0.75, 0.6, 0.25]].map(Vec3::from);
         let points = shares.map(|share| placed.place.transform_point3(low + (high - low) * share));
         points.into_iter().all(|point| self.hides_point(sim, viewer, point, &placed))
@@ -87,7 +94,7 @@ impl Hidden {
     /// Each piece of an ornament counts as its box. Those of the point's own part do not count.
     fn is_behind_an_ornament(&self, sim: &Sim, point: Vec3, placed: &Placed) -> bool {
         let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
-        let own_part = placed.ground.map(|index| scene.blocks[index].part).filter(|part| *part != 0);
+        let own_part = placed.ground.map(|index| scene.blocks[index].part).filter(|part| *part as PartId != GROUND);
         self.bulky_ornaments.iter().any(|index| {
             let block = layout.block(*index);
             let Shape::Ornament(model) = block.shape else { return false };

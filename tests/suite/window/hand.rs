@@ -131,3 +131,17 @@ fn a_script_in_the_window_pays_no_heed_to_the_locale() {
     command.env("LOCPATH", workshop.path("")).env("LC_ALL", "tr_TR.UTF-8");
     crate::support::run(&mut desk.attend(command)).expect(0, "=IDLE=");
 }
+
+#[test]
+fn a_part_in_plain_sight_has_no_outline_after_it_has_moved() {
+    let (workshop, at) = level(
+        "scene.add { parts = { bar = { blocks = { { from = { 0, 0, 0 }, to = { 2, 0, 0 } } } } } }
+         require 'mechanisms.slider' { part = 'bar', axis = '+z', stops = { 0, 3 }, grip = false }.joint:on('rest', print)",
+    );
+    let desk = Desk::new();
+    let window = desk.play(&workshop, &["level"], "opened level");
+    window.keys("e");
+    window.expect("3");
+    window.expect_pixel(at(vec3(1.0, 0.5, 3.0)), |color| color == [255, 0, 0]);
+    window.expect_pixel(at(vec3(-0.5, 0.0, 3.5)) - Vec2::X * 1.5, |color| color == [0; 3]);
+}

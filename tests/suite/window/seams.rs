@@ -194,12 +194,35 @@ fn a_loop_looks_the_same_wherever_its_seam_is() {
         };
         for first in 0..cells.len().div_ceil(2) {
             let versions = [first, first + cells.len() / 2].map(cut_before);
-            // With the seam under the top corner, the upright's top is a floor, and meets the bar beside it.
-            if [first, first + cells.len() / 2].contains(&(2 * side)) {
-                continue;
-            }
             let name = format!("loop {side} {first}");
             assert_alike(&desk, &name, [&versions[0], &versions[1]], NodeId::new(0, Dir::PosY), &mut random);
         }
     }
+}
+
+/// In a small loop of stairs, the seam's two sides overlap a second time, where they must keep their real order.
+#[test]
+fn closing_a_loop_hides_nothing_at_its_far_corner() {
+    let cube = |[x, y, z]: [i32; 3]| Block {
+        cell: IVec3::new(x, y, z),
+        keys: format!("color = '{}'", COLORS[(x + z + 8) as usize % 4]),
+    };
+    let stairs =
+        |cell: [i32; 3], facing| Block { cell: cell.into(), keys: format!("shape = 'stairs', facing = '{facing}'") };
+    let mut blocks =
+        vec![cube([0, 0, 0]), cube([0, 0, -1]), cube([3, 1, -2]), stairs([0, 1, -1], "-z"), stairs([3, 2, -2], "+x")];
+    blocks.extend((0..3).map(|x| cube([x, 1, -2])).chain((-2..=2).map(|z| cube([5, 2, z]))));
+    blocks.extend([[4, 2, -2], [4, 2, 2], [3, 2, 2]].map(cube));
+    let on =
+        |cell: [i32; 3]| NodeId::new(blocks.iter().position(|block| block.cell == cell.into()).unwrap(), Dir::PosY);
+    let walkers = [Walker { ends: [on([5, 2, 0]), on([5, 2, -1])], share: 0.25 }];
+    let desk = Desk::new();
+    let right_half = |blocks: &[Block]| {
+        let pixels = desk.shoot(&level(blocks, &walkers), &["--size", "400x400"]);
+        pixels.chunks(400).flat_map(|row| row[200..].to_vec()).collect::<Vec<_>>()
+    };
+    let (closed, open) = (right_half(&blocks), right_half(&blocks[..blocks.len() - 1]));
+    // A side may shade the other faintly there, which no two colours are as close as.
+    let is_shaded = |(a, b): (&[u8; 3], &[u8; 3])| (0..3).all(|channel| a[channel].abs_diff(b[channel]) < 40);
+    assert!(closed.iter().zip(&open).all(is_shaded));
 }

@@ -59,8 +59,10 @@ pub const PICTURE_SIDE: u32 = 4096;
 pub const SHEET_PICTURES: usize = 64;
 pub const ANIMATION_SECONDS: usize = 300;
 pub const SOLVER_STATES: usize = 4_000_000;
-/// For the search, once a win is found, for one with fewer uses that takes haste.
+/// For a search that tries every tick, or looks for fewer uses in haste. It grows with `--max-states`.
 pub const REFINING_STATES: usize = 200_000;
+/// For each search of hasty play that `check` makes.
+pub const HASTY_STATES: usize = 100_000;
 /// Of processor time, for one scenario and for one wait.
 pub const SCENARIO_TIME: Duration = Duration::from_secs(60);
 

@@ -19,7 +19,7 @@ const CURVES: &[(&str, Curve)] = curves!(
     elastic_in elastic_out elastic_in_out
 );
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ease(u8);
 
 impl Default for Ease {

@@ -207,9 +207,4 @@ impl Action {
         });
         size
     }
-
-    /// Whether it changes more than looks.
-    pub fn affects_play(&self) -> bool {
-        self.any(&mut |step| matches!(step, Self::Emit(_) | Self::Tween(Tween { channel: Channel::Joint(_), .. })))
-    }
 }

@@ -68,7 +68,7 @@ fn print(level: &PackFile, report: &Report, status: Status) {
     let verdict = report.solution.as_ref().map_or("does not load".into(), summary);
     terminal::say_marked(style, mark, format!("{}: {verdict}", level.name()));
     for Finding { severity, kind, fault, moves, .. } in &report.findings {
-        let shows_moves = ["handler", "dead_end"].contains(kind);
+        let shows_moves = ["handler", "dead_end", "possible_dead_end"].contains(kind);
         let after = if shows_moves { format!("\n     after: {}", in_words(moves)) } else { String::new() };
         match severity {
             Severity::Error => {
@@ -101,7 +101,10 @@ pub(super) fn run_levels(levels: &[PackFile], arguments: &Check) -> Exit {
     for level in levels {
         let blueprint = Blueprint::read(level).unwrap_or_else(|_| Blueprint::new(level));
         let mut report = with_progress(level.name(), arguments.budget, |effort| check::check(&blueprint, effort));
-        report.findings.retain(|finding| finding.severity != Severity::Note || !arguments.quiet);
+        // What was not proved is a part of the verdict.
+        report
+            .findings
+            .retain(|finding| finding.severity != Severity::Note || !arguments.quiet || finding.kind == "unproved");
         let fails = if arguments.strict { Severity::Warning } else { Severity::Error };
         let status = match report.solution.as_ref().map(|solution| &solution.verdict) {
             _ if report.findings.iter().any(|finding| finding.severity <= fails) => Status::AtFault,

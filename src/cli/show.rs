@@ -44,7 +44,7 @@ pub(super) fn playback(level: &PackFile, moves: &[Move], speed: f64) -> Exit {
 
 fn moves_to_animate(arguments: &Shot, game: &Game) -> Result<Vec<Move>, Failure> {
     let Some(filter) = &arguments.scenario else {
-        let solution = Solver::new(game.blueprint(), Effort { thorough: false, ..Effort::default() })?.solve_plainly();
+        let solution = Solver::new(game.blueprint(), Effort { thorough: false, ..Effort::default() })?.solve();
         return match solution.verdict {
             Verdict::Solved(moves) => Ok(moves),
             Verdict::Unsolvable => Err(Fault::new(solve::summary(&solution)).into()),

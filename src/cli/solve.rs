@@ -1,5 +1,7 @@
 //! `tribar solve`.
 
+use std::sync::Mutex;
+
 use serde_json::{Value, json};
 
 use super::arguments::{Budget, Solve};
@@ -8,20 +10,29 @@ use crate::action;
 use crate::fault::{Fault, counted};
 use crate::game::{Blueprint, Move, Setting, scenario_text};
 use crate::pack;
-use crate::verify::check::in_words;
+use crate::verify::check::{in_words, phrases, spoken};
 use crate::verify::solver::{Effort, Solution, Solver, Verdict};
 
 /// Calls `search` with an effort that shows its progress.
 pub(super) fn with_progress<T>(name: &str, budget: Budget, search: impl FnOnce(Effort) -> T) -> T {
     let bar = terminal::progress(budget.max_states).with_message(crate::fault::printable(name));
+    // The uses of a win that has not been told of yet.
+    let untold = Mutex::new(None);
+    let found = |uses| untold.lock().into_iter().for_each(|mut untold| *untold = Some(uses));
     let go_on = |states| {
         // Small searches end before a bar could be read.
         if states > 20_000 {
             bar.set_position(states as u64);
+            if let Some(uses) = untold.lock().ok().and_then(|mut untold| untold.take()) {
+                bar.suspend(|| {
+                    terminal::say_aside(format!("{name}: found a win in {}; searching on", counted(uses, "use")))
+                });
+            }
         }
         true
     };
-    let result = search(Effort { states: budget.max_states as usize, go_on: &go_on, ..Effort::default() });
+    let result =
+        search(Effort { states: budget.max_states as usize, go_on: &go_on, found: &found, ..Effort::default() });
     bar.finish_and_clear();
     result
 }
@@ -33,7 +44,7 @@ pub(super) fn moves_json(moves: &[Move]) -> Vec<Value> {
         Setting::Number(number) => json!(number),
         other => json!(other.to_string()),
     };
-    let entry = |next: &Move| {
+    let entry = |(next, at_once): (&Move, bool)| {
         let mut entry = match next {
             Move::Walk(spot) => json!({ "do": "walk", "to": spot.to_string() }),
             Move::Use(control, setting) => {
@@ -43,21 +54,28 @@ pub(super) fn moves_json(moves: &[Move]) -> Vec<Value> {
             Move::Drag(setting) => json!({ "do": "drag", "value": value(setting) }),
             Move::Release(setting) => json!({ "do": "release", "value": value(setting) }),
             Move::Wait(ticks) => json!({ "do": "wait", "seconds": action::seconds((*ticks).into()) }),
+            Move::Rest => json!({ "do": "rest" }),
             _ => return None,
         };
         entry["words"] = json!(next.to_string());
+        if at_once {
+            entry["at_once"] = json!(true);
+        }
         Some(entry)
     };
-    moves.iter().filter_map(entry).collect()
+    spoken(moves).filter_map(entry).collect()
 }
 
 pub(super) fn solution_json(solution: &Solution) -> Value {
-    let Solution { verdict, states, fewer_may_do, .. } = solution;
+    let Solution { verdict, states, doubt, .. } = solution;
     let moves = if let Verdict::Solved(moves) = verdict { moves_json(moves) } else { Vec::new() };
     let mut json = json!({ "verdict": verdict.name(), "uses": verdict.uses(), "states": states, "moves": moves });
     match verdict {
         Verdict::Unknown(why) => json["reason"] = json!(why),
-        Verdict::Solved(_) => json["fewest"] = json!(!fewer_may_do),
+        Verdict::Solved(_) => {
+            json["fewest"] = json!(doubt.is_none());
+            doubt.iter().for_each(|why| json["reason"] = json!(why));
+        }
         Verdict::Unsolvable => {}
     }
     json
@@ -77,7 +95,7 @@ pub(super) fn run(arguments: &Solve) -> Exit {
     must_be_new(arguments.scenario.as_ref())?;
     let blueprint = Blueprint::read(&level)?;
     let solution = with_progress(level.name(), arguments.budget, |effort| {
-        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve_plainly())
+        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve())
     })?;
     if arguments.json {
         terminal::say_json(&solution_json(&solution));
@@ -85,10 +103,9 @@ pub(super) fn run(arguments: &Solve) -> Exit {
         terminal::say(format!("{}: {}", level.name(), summary(&solution)));
     }
     if let Verdict::Solved(moves) = &solution.verdict {
-        let said = moves.iter().filter(|next| **next != Move::Rest && !arguments.json);
-        said.zip(1..).for_each(|(next, number)| terminal::say(format!("{number:>4}. {next}")));
-        if solution.fewer_may_do && !arguments.json {
-            terminal::say("Fewer uses may do for a player who acts while things move: that search did not end.");
+        if !arguments.json {
+            phrases(moves).iter().zip(1..).for_each(|(next, number)| terminal::say(format!("{number:>4}. {next}")));
+            solution.doubt.iter().for_each(|why| terminal::say(format!("Fewer uses may do: {why}.")));
         }
         if let Some(path) = &arguments.scenario {
             let wins = ["expect.equal(game:outcome(), \"won\")".to_owned()];

@@ -21,6 +21,11 @@ pub fn say(text: impl Display) {
     let _ = writeln!(std::io::stdout(), "{}", printable(&text.to_string()));
 }
 
+/// A line that is no part of the result.
+pub fn say_aside(text: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+}
+
 /// A line that begins with a coloured word.
 pub fn say_marked(style: Style, mark: &str, text: impl Display) {
     let _ = writeln!(anstream::stdout(), "{style}{mark}{style:#} {}", printable(&text.to_string()));

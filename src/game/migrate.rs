@@ -46,10 +46,7 @@ impl Stage {
         let sim = self.sim();
         let mut migration =
             Migration { matching: &matching, old, played, new: &new, world: sim.world(), state: new.start.clone() };
-        migration.scalars();
-        migration.channels();
-        migration.runs();
-        let homeless = migration.actors();
+        let homeless = migration.carry_over();
         let state = migration.state;
         drop(sim);
         self.sim_mut().restore(&state);
@@ -59,6 +56,7 @@ impl Stage {
         // The rules say which nodes exist, so they come before anyone is moved.
         let asked = self.script.ask_rules();
         self.script.leave(asked).map_err(|fault| fault.or_at(&self.script.site(None)))?;
+        self.sim_mut().settle();
         notices.extend(find_footing(&mut self.sim_mut(), &matching, &homeless));
         let events = self.sim_mut().take_events();
         self.raise(&events)?;
@@ -67,6 +65,35 @@ impl Stage {
 }
 
 impl Migration<'_> {
+    /// Returns the actors whose node is no more, each with that node.
+    fn carry_over(&mut self) -> Vec<(usize, NodeId)> {
+        // Every field is named here, so that a new one cannot be forgotten.
+        let State {
+            // These are carried over by `scalars`,
+            outcome: _,
+            random: _,
+            focus: _,
+            timers: _,
+            controls: _,
+            held: _,
+            // these by `channels`,
+            joints: _,
+            looks: _,
+            follows: _,
+            // these by the methods of their names,
+            runs: _,
+            actors: _,
+            // and these by the script, whose tables are merged and whose rules are asked.
+            kept: _,
+            parts: _,
+            edits: _,
+        } = self.played;
+        self.scalars();
+        self.channels();
+        self.runs();
+        self.actors()
+    }
+
     fn scalars(&mut self) {
         let Self { matching, old, played, new, world, state } = self;
         state.outcome = played.outcome.clone();
@@ -156,7 +183,6 @@ impl Migration<'_> {
         self.state.runs.extend(fresh);
     }
 
-    /// Returns the actors whose node is no more, each with that node.
     fn actors(&mut self) -> Vec<(usize, NodeId)> {
         let mut homeless = Vec::new();
         for (was, is) in self.matching.both(Kind::Actor) {

@@ -65,6 +65,15 @@ impl Stage {
         self.script.leave(result)
     }
 
+    /// Resolves a tap, and returns whether it can have changed anything. If not, no rule is asked.
+    pub fn resolve_tap(&mut self) -> Result<bool, Fault> {
+        let tap = self.sim_mut().next_event();
+        let has_acted = tap.map_or(Ok(true), |tap| self.script.dispatch_and_compare(&tap));
+        let is_idle = matches!(has_acted, Ok(false));
+        let result = has_acted.and_then(|_| if is_idle { Ok(()) } else { resolve(&mut self.script, &mut self.heard) });
+        self.script.leave(result).map(|()| !is_idle)
+    }
+
     /// Does something and resolves it, or else leaves the state as it was and locates the fault.
     pub fn guarded(&mut self, act: impl Fn(&mut Script) -> Result<(), Fault>) -> Result<(), Fault> {
         let before = self.sim().state().clone();

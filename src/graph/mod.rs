@@ -22,12 +22,12 @@ pub use pick::Hit;
 pub use seams::{Seam, Surface};
 
 use crate::lattice::{Column, Dir, column};
-use crate::maps::FxHashMap;
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{NodeId, PartId, Port, Scene};
 use known::Known;
 use rule::Derived;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum LinkKind {
     Flat,
     Illusion,
@@ -177,17 +177,18 @@ impl Graph {
 
     /// Every link, once: a two-way link is given from its lower node.
     pub fn all_links(&self) -> impl Iterator<Item = (NodeId, Link, bool)> {
+        let ends = |node: NodeId| self.links(node).into_iter().map(move |link| (node, link.to, link.kind));
+        // Only an edit can make a link one-way.
+        let edited: FxHashSet<_> = self.edits_at.keys().copied().flat_map(ends).collect();
         self.layout.nodes().flat_map(move |node| {
-            let links = self.links(node);
-            let is_first = |(index, link): &(usize, Link)| {
-                !links[..*index].iter().any(|old| (old.to, old.kind) == (link.to, link.kind))
+            let (mut links, mut seen) = (self.links(node), FxHashSet::default());
+            links.retain(|link| seen.insert((link.to, link.kind)));
+            let is_one_way = |link: &Link| {
+                [node, link.to].iter().all(|end| self.edits_at.contains_key(end))
+                    && !edited.contains(&(link.to, node, link.kind))
             };
-            let unique: SmallVec<[_; 4]> = links.iter().copied().enumerate().filter(is_first).collect();
-            unique.into_iter().filter_map(move |(_, link)| {
-                let is_back = |back: &Link| (back.to, back.kind) == (node, link.kind);
-                let one_way = self.edits_at.contains_key(&node) && !self.links(link.to).iter().any(is_back);
-                (one_way || node < link.to).then_some((node, link, one_way))
-            })
+            let judged = links.into_iter().map(|link| (node, link, is_one_way(&link)));
+            judged.filter(|(_, link, one_way)| *one_way || node < link.to).collect::<SmallVec<[_; 4]>>()
         })
     }
 

@@ -28,6 +28,11 @@ pub(super) struct Derived {
 }
 
 impl Layout {
+    /// The nodes that flat and illusion links lead to from one.
+    pub fn neighbours(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        self.derive(node).links.into_iter().map(|link| link.to)
+    }
+
     /// The flat and illusion links that leave a node.
     pub(super) fn derive(&self, node: NodeId) -> Derived {
         let mut derived = Derived::default();

@@ -4,9 +4,13 @@ use mlua::{IntoLua, IntoLuaMulti, Value};
 
 use super::api::{choice_value, name_of, node_handle};
 use super::host::{Phase, Topic};
+use super::observed::Reader;
 use super::{Place, Script};
 use crate::fault::{Fault, Site};
 use crate::sim::{Event, Handle, Kind, World};
+
+/// In a search, a callback's first runs are each checked for stray changes.
+const CHECKED_RUNS: u8 = 16;
 
 fn topic(event: &Event) -> Topic {
     let of = |kind, index, name| Topic::Of(Handle::new(kind, index), name);
@@ -37,6 +41,9 @@ impl Script {
         if self.silenced.contains(&callback) {
             return Ok(None);
         }
+        if let Some(runs) = self.runs.as_mut().map(|runs| &mut runs[callback]).filter(|runs| **runs < CHECKED_RUNS) {
+            (*runs, self.is_check_due) = (*runs + 1, true);
+        }
         let registry = self.host.registry.borrow();
         let result = self.sandbox.call::<Value>(&registry.callbacks[callback].function, arguments);
         if self.sandbox.ran_away() {
@@ -52,6 +59,27 @@ impl Script {
 
     pub fn listens(&self, event: &Event) -> bool {
         self.host.registry.borrow().handlers.contains_key(&topic(event))
+    }
+
+    /// Whether an event has a handler that is not only for show.
+    pub fn notices(&self, event: &Event) -> bool {
+        let registry = self.host.registry.borrow();
+        registry
+            .handlers
+            .get(&topic(event))
+            .into_iter()
+            .flatten()
+            .any(|handler| !self.ornaments.handlers.contains(handler))
+    }
+
+    /// Like [`Self::dispatch`], and returns whether the handlers can have changed anything.
+    pub fn dispatch_and_compare(&mut self, event: &Event) -> Result<bool, Fault> {
+        let (writes, kept) = (self.host.writes.get(), self.sim().state().kept.as_ptr());
+        self.dispatch(event)?;
+        if self.entered {
+            self.keep()?;
+        }
+        Ok((writes, kept) != (self.host.writes.get(), self.sim().state().kept.as_ptr()))
     }
 
     /// Where an event's first handler was registered.
@@ -71,6 +99,7 @@ impl Script {
     }
 
     fn handle(&mut self, handler: usize, event: &Event) -> Result<(), Fault> {
+        self.host.reader.set(if self.ornaments.handlers.contains(&handler) { Reader::Show } else { Reader::Handler });
         let (lua, sim) = (&self.sandbox.lua, self.sim());
         let argument = match *event {
             Event::Use { control, value } => choice_value(lua, &sim.world().controls[control].values[value])?,
@@ -79,7 +108,7 @@ impl Script {
                 node_handle(sim.state().actors[actor].node).into_lua(lua)?
             }
             Event::Rest(joint) => {
-                self.observed().turns = true;
+                self.host.observe(|observed| observed.turns = true);
                 Value::Integer(sim.state().joints[joint].stood.into())
             }
             Event::Step { .. } | Event::Done(_) | Event::Signal(_) => Value::Nil,

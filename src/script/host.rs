@@ -7,6 +7,7 @@ use std::sync::Arc;
 use mlua::Function;
 
 use super::chunks::Place;
+use super::observed::{Observed, Reader, Sight};
 use super::sandbox::Services;
 use super::tweak::{Override, Tweak};
 use crate::fault::Fault;
@@ -68,41 +69,12 @@ pub(super) struct Registry {
     pub tweaks: Vec<Tweak>,
     /// The names given to `level.state`, each with its position.
     pub states: FxHashMap<String, usize>,
+    pub state_places: Vec<Option<Place>>,
     /// Where things were declared, for what `check` says of them.
     pub places: FxHashMap<Handle, Place>,
     pub scenes: Vec<Arc<Source>>,
     /// Whether a script has added to the scene.
     pub scripted_scene: bool,
-}
-
-/// What scripts have read that the solver would otherwise leave out of its key.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Observed {
-    /// The actors whose facing was read.
-    pub facings: Vec<usize>,
-    /// The timers whose time left a rule or a handler has read.
-    pub clocks: Vec<usize>,
-    /// Whether a joint's position was read.
-    pub turns: bool,
-    /// Whether it was asked if something is moving. That is in the key anyway, but calls for a finer search.
-    pub motion: bool,
-}
-
-impl Observed {
-    pub fn includes(&self, other: &Self) -> bool {
-        let within = |some: &[usize], all: &[usize]| some.iter().all(|item| all.contains(item));
-        within(&other.facings, &self.facings) && within(&other.clocks, &self.clocks) && self.turns >= other.turns
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        for (all, more) in [(&mut self.facings, &other.facings), (&mut self.clocks, &other.clocks)] {
-            all.extend(more);
-            all.sort_unstable();
-            all.dedup();
-        }
-        self.turns |= other.turns;
-        self.motion |= other.motion;
-    }
 }
 
 pub(super) struct Host {
@@ -114,6 +86,10 @@ pub(super) struct Host {
     pub phase: Cell<Phase>,
     pub overrides: BTreeMap<String, Override>,
     pub observed: RefCell<Observed>,
+    pub reader: Cell<Reader>,
+    /// How many bindings have been called, and how many of those that can change the game.
+    pub calls: Cell<u64>,
+    pub writes: Cell<u64>,
     /// Whether a rule has read a running timer, so that the next tick must ask again.
     pub clock_watched: Cell<bool>,
     pub cues: RefCell<Vec<Cue>>,
@@ -122,6 +98,24 @@ pub(super) struct Host {
 }
 
 impl Host {
+    /// Notes something that the running code has read, unless that code is only for show.
+    pub fn observe(&self, note: impl FnOnce(&mut Observed)) {
+        if self.reader.get() != Reader::Show {
+            note(&mut self.observed.borrow_mut());
+        }
+    }
+
+    /// Notes something that the running code has read of where the player is.
+    pub fn watch(&self, note: impl FnOnce(&mut Sight)) {
+        self.observe(|observed| {
+            note(match self.reader.get() {
+                Reader::Lock => &mut observed.locks,
+                Reader::Rule => &mut observed.rules,
+                Reader::Handler | Reader::Show => &mut observed.handlers,
+            })
+        });
+    }
+
     pub fn cue(&self, cue: Cue) -> Result<(), String> {
         let (Cue::Print(text) | Cue::Say { text, .. } | Cue::Sound { name: text, .. }) = &cue;
         self.cue_bytes.set(self.cue_bytes.get() + text.len() + 16);

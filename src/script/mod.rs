@@ -11,8 +11,11 @@ mod guard;
 mod handles;
 mod host;
 mod kept;
+mod observed;
+mod ornaments;
+mod outline;
 mod packer;
-mod patterns;
+pub mod patterns;
 pub mod random;
 mod raw;
 mod rules;
@@ -21,6 +24,7 @@ mod snapshot;
 mod stopwatch;
 mod tick;
 mod tweak;
+mod words;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -32,7 +36,9 @@ use mlua::{Function, Table, Value};
 pub use api::{choice_value, find_choice, name_of};
 pub use chunks::Place;
 pub use dispatch::topic_words;
-pub use host::{Cue, Observed};
+pub use host::Cue;
+pub use observed::{Observed, Sight};
+pub use ornaments::Ornaments;
 pub use sandbox::{Sandbox, Services, our_chunk};
 pub use stopwatch::Stopwatch;
 pub use tweak::{Override, Tweak, TweakValue};
@@ -56,10 +62,21 @@ pub struct Script {
     unpacked: Option<Arc<[u8]>>,
     /// Whether a handler has run since the tables were packed.
     handled: bool,
+    /// Whether any Lua has run since then.
+    may_have_changed: bool,
     /// Whether any Lua has run in this tick.
     entered: bool,
     /// Whether rules that only change looks are passed over.
-    pub is_blind: bool,
+    is_blind: bool,
+    /// Whether locks are left to [`Self::ask_locks`], while no control is held.
+    pub defers_locks: bool,
+    ornaments: Ornaments,
+    /// While stray changes are looked for only now and then, how often each callback has run.
+    runs: Option<Vec<u8>>,
+    /// Whether a callback has run that has not yet earned that trust.
+    is_check_due: bool,
+    /// The first rule of each group that called no binding in this tick, and the kept tables that they saw.
+    answered: (Vec<bool>, Option<Arc<[u8]>>),
     /// Callbacks that ran away, and would only do so again.
     silenced: Vec<usize>,
     /// The top-level variables of the level's file.
@@ -80,6 +97,9 @@ impl Script {
             phase: Cell::new(Phase::Loading),
             overrides: overrides.clone(),
             observed: RefCell::default(),
+            reader: Cell::new(observed::Reader::Show),
+            calls: Cell::new(0),
+            writes: Cell::new(0),
             clock_watched: Cell::new(false),
             cues: RefCell::default(),
             cue_bytes: Cell::new(0),
@@ -117,8 +137,14 @@ impl Script {
             source,
             unpacked,
             handled: true,
+            may_have_changed: true,
             entered: false,
             is_blind: false,
+            defers_locks: false,
+            ornaments: Ornaments::default(),
+            runs: None,
+            is_check_due: false,
+            answered: Default::default(),
             silenced,
             locals,
             console,
@@ -147,6 +173,20 @@ impl Script {
 
     pub fn observed(&self) -> RefMut<'_, Observed> {
         self.host.observed.borrow_mut()
+    }
+
+    /// Gets ready for a search: looks are passed over, what is only for show is found, and stray changes are
+    /// left to [`Self::find_stray_change`].
+    pub fn begin_searching(&mut self) {
+        (self.is_blind, self.ornaments) = (true, Ornaments::of(self));
+        self.runs = Some(vec![0; self.host.registry.borrow().callbacks.len()]);
+        *self.observed() = Observed::default();
+        self.sim_mut().defer_graph();
+    }
+
+    /// There are none before [`Self::begin_searching`].
+    pub fn ornaments(&self) -> &Ornaments {
+        &self.ornaments
     }
 
     pub fn cues(&self) -> RefMut<'_, Vec<Cue>> {

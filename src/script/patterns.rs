@@ -1,5 +1,7 @@
 //! What a Lua pattern search will cost. No hook runs inside the real matcher, so we rehearse it.
 
+use std::ops::Range;
+
 /// The search would fail with an error, or has cost too much.
 struct Halt;
 
@@ -16,22 +18,38 @@ struct Rehearsal<'a> {
 
 /// The steps that finding the first match takes, or all of them, counted up to `most`.
 /// `per_match` steps are added for each match.
-pub(super) fn cost(
+pub(super) fn cost(text: &[u8], pattern: &[u8], start: usize, per_match: Option<i64>, anchors: bool, most: i64) -> i64 {
+    rehearse(text, pattern, start, anchors, most, |_| per_match)
+}
+
+/// Where the rehearsal finds the matches that `gsub` would replace. If those were not Lua's, its cost would be wrong.
+pub fn matches(text: &[u8], pattern: &[u8]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    rehearse(text, pattern, 0, true, i64::MAX, |span| {
+        found.push(span);
+        Some(0)
+    });
+    found
+}
+
+/// `found` is told of each match, and gives the steps to add for it, or else ends the search.
+fn rehearse(
     text: &[u8],
     pattern: &[u8],
     mut start: usize,
-    per_match: Option<i64>,
     anchors: bool,
     most: i64,
+    mut found: impl FnMut(Range<usize>) -> Option<i64>,
 ) -> i64 {
     let anchored = anchors && pattern.first() == Some(&b'^');
     let mut rehearsal = Rehearsal { text, pattern, captures: Vec::new(), positions: 0, steps: 0, most };
     let mut last_end = None;
     while start <= text.len() {
         rehearsal.captures.clear();
-        match (rehearsal.matches(start, usize::from(anchored), 0), per_match) {
-            (Err(Halt), _) | (Ok(Some(_)), None) => break,
-            (Ok(Some(end)), Some(extra)) if last_end != Some(end) => {
+        match rehearsal.matches(start, usize::from(anchored), 0) {
+            Err(Halt) => break,
+            Ok(Some(end)) if last_end != Some(end) => {
+                let Some(extra) = found(start..end) else { break };
                 (start, last_end) = (end, Some(end));
                 rehearsal.steps = rehearsal.steps.saturating_add(extra);
             }

@@ -6,6 +6,7 @@ use super::Script;
 use super::api;
 use super::args::Arg;
 use super::host::{Phase, Subject};
+use super::observed::Reader;
 use crate::action::Channel;
 use crate::fault::Fault;
 use crate::sim::Outcome;
@@ -29,13 +30,40 @@ impl Script {
 
     /// Asks every rule, and gives the simulation their answers.
     pub fn ask_rules(&mut self) -> Result<(), Fault> {
+        let asks_locks = !self.defers_locks || self.sim().state().held.is_some();
+        self.ask(|subject| asks_locks || !matches!(subject, Subject::Allow(_)))
+    }
+
+    /// Asks the locks that were deferred, as a tick of its own.
+    pub fn ask_locks(&mut self) -> Result<(), Fault> {
+        let result = self.ask(|subject| matches!(subject, Subject::Allow(_)));
+        self.leave(result)
+    }
+
+    fn ask(&mut self, is_wanted: impl Fn(Subject) -> bool) -> Result<(), Fault> {
         let host = self.host.clone();
         let registry = host.registry.borrow();
-        for group in registry.rules.chunk_by(|a, b| a.0 == b.0) {
-            if self.is_blind && self.look_channel(group[0].0).is_some() {
+        let mut is_first = true;
+        for (index, group) in
+            registry.rules.chunk_by(|a, b| a.0 == b.0).enumerate().filter(|(_, group)| is_wanted(group[0].0))
+        {
+            let is_for_show = self.look_channel(group[0].0).is_some();
+            if self.is_blind && is_for_show {
                 continue;
             }
-            self.enter(Phase::Rule)?;
+            if std::mem::take(&mut is_first) {
+                self.enter(Phase::Rule)?;
+                self.forget_outdated_answers(registry.rules.len());
+            }
+            if self.answered.0[index] {
+                continue;
+            }
+            host.reader.set(match group[0].0 {
+                _ if is_for_show => Reader::Show,
+                Subject::Allow(_) => Reader::Lock,
+                _ => Reader::Rule,
+            });
+            let calls = host.calls.get();
             // Several rules on one subject must all say yes.
             let mut holds = true;
             for &(subject, callback) in group {
@@ -44,6 +72,7 @@ impl Script {
                 self.obey(subject, Arg::new(answer, "the rule's answer"))
                     .map_err(|fault| self.blame(callback, fault))?;
             }
+            self.answered.0[index] = host.calls.get() == calls;
             match group[0].0 {
                 Subject::Allow(control) => self.sim_mut().allow(control, holds),
                 Subject::Present(part) => self.sim_mut().set_present(part, holds),
@@ -54,7 +83,35 @@ impl Script {
         Ok(())
     }
 
-    fn look_channel(&self, subject: Subject) -> Option<Channel> {
+    /// A rule that calls no binding answers the same until the kept tables change.
+    fn forget_outdated_answers(&mut self, rules: usize) {
+        if self.answered.1 != self.unpacked {
+            self.answered.0.clear();
+            self.answered.1.clone_from(&self.unpacked);
+        }
+        self.answered.0.resize(rules, false);
+    }
+
+    /// How many instructions the rules that win the level take. The more of a win holds, the longer they tend to run.
+    pub fn measure_win_rules(&mut self) -> u32 {
+        let (host, budget) = (self.host.clone(), self.sandbox.budget.clone());
+        let mut instructions = 0;
+        // A rule that fails has been reported already.
+        let _ = self.unobserved(|script| {
+            let registry = host.registry.borrow();
+            for (_, callback) in registry.rules.iter().rev().take_while(|rule| rule.0 == Subject::Win) {
+                script.enter(Phase::Rule)?;
+                let ask = || script.sandbox.call::<()>(&registry.callbacks[*callback].function, ());
+                let (result, spent) = budget.count(&script.sandbox.lua, ask);
+                instructions += spent as u32;
+                result?;
+            }
+            Ok(())
+        });
+        instructions
+    }
+
+    pub(super) fn look_channel(&self, subject: Subject) -> Option<Channel> {
         let Subject::Follow(follower) = subject else { return None };
         Some(self.sim().world().followers[follower].channel).filter(|channel| matches!(channel, Channel::Look(..)))
     }
@@ -75,9 +132,9 @@ impl Script {
 
     /// Runs rules whose reading has no effect on play.
     fn unobserved(&mut self, ask: impl FnOnce(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
-        let (observed, watched) = (self.observed().clone(), self.host.clock_watched.get());
+        let watched = self.host.clock_watched.get();
+        self.host.reader.set(Reader::Show);
         let result = ask(self);
-        *self.observed() = observed;
         self.host.clock_watched.set(watched);
         self.leave(result)
     }

@@ -32,6 +32,7 @@ impl Script {
         } else if self.host.phase.get() != phase {
             self.keep()?;
         }
+        self.may_have_changed = true;
         self.handled |= phase == Phase::Handler;
         self.host.phase.set(phase);
         Ok(())
@@ -39,6 +40,9 @@ impl Script {
 
     /// Packs what handlers have done to the kept tables, or checks that rules have done nothing.
     pub(super) fn keep(&mut self) -> Result<(), Fault> {
+        if !std::mem::take(&mut self.may_have_changed) && self.unpacked.is_some() {
+            return Ok(());
+        }
         let mut kept = self.kept.borrow_mut();
         if self.unpacked.is_none() {
             kept.distrust();
@@ -61,12 +65,20 @@ impl Script {
             return result;
         }
         self.sandbox.budget.disarm(&self.sandbox.lua);
-        let guarded = self.guard.check(&self.sandbox.lua);
+        self.answered.1 = None;
+        let is_due = std::mem::take(&mut self.is_check_due) || self.runs.is_none() || result.is_err();
+        let guarded = if is_due { self.guard.check(&self.sandbox.lua) } else { Ok(()) };
         let result = result.and(guarded).and_then(|()| self.keep());
         if result.is_err() {
             (self.unpacked, self.handled) = (None, false);
         }
         result
+    }
+
+    /// Whether a stray change has gone unnoticed. If so, it is undone, and every tick is checked from now on.
+    pub fn find_stray_change(&mut self) -> bool {
+        let has_strayed = self.runs.is_some() && self.guard.check(&self.sandbox.lua).is_err();
+        self.runs.take_if(|_| has_strayed).is_some()
     }
 
     /// Runs `again`, which repeats a tick whose fault had no line, to find the line.

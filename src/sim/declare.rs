@@ -22,7 +22,9 @@ impl Default for Sim {
             graph: None,
             events: VecDeque::new(),
             changed: true,
-            stale: true,
+            is_unsettled: true,
+            is_graph_stale: true,
+            defers_graph: false,
             occupancy: Default::default(),
             released: None,
             loading: Some(0),
@@ -44,7 +46,8 @@ impl Sim {
     }
 
     pub fn build<T>(&mut self, change: impl FnOnce(&mut Arc<Scene>) -> T) -> T {
-        (self.graph, self.stale) = (None, true);
+        self.graph = None;
+        self.note(true);
         let result = change(&mut self.world.scene);
         self.state.parts.resize(self.world.scene.parts.len(), PartState::default());
         result
@@ -117,7 +120,8 @@ impl Sim {
         }
         self.add_figure(name, Figure { model, anchor: Anchor::Actor(index), layer: None }, look)?;
         if actor.carries.is_some() {
-            (self.graph, self.stale) = (None, true);
+            self.graph = None;
+            self.note(true);
         }
         self.world.actors.add(name, actor)?;
         self.state.actors.push(state);
@@ -147,7 +151,7 @@ impl Sim {
         if let Some(graph) = &mut self.graph {
             graph.add_edit(edit.clone());
         }
-        self.stale = true;
+        self.note(true);
         self.world.edits.push(edit);
         self.state.edits.push(EditState(true));
         Ok(self.world.edits.len() - 1)

@@ -17,7 +17,9 @@ use std::sync::Arc;
 pub use input::{Input, Refusal};
 pub use packed::{Handle, Kind};
 pub use rest::Motion;
-pub use state::{ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, Run, State, Stride};
+pub use state::{
+    ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, PartState, Run, State, Stride,
+};
 pub use world::{Actor, Anchor, CAMERA, Choice, Control, Entrance, Figure, Follower, Grip, Joint, Timer, World};
 
 use crate::action::{Channel, Signal};
@@ -63,8 +65,11 @@ pub struct Sim {
     events: VecDeque<Event>,
     /// Something that rules can see has changed since they were last asked.
     changed: bool,
-    /// The graph may no longer match the state.
-    stale: bool,
+    /// A joint may have been taken up or let go since the last settling.
+    is_unsettled: bool,
+    is_graph_stale: bool,
+    /// Whether the graph is brought up to the state only when somebody asks for it.
+    defers_graph: bool,
     occupancy: passage::Occupancy,
     /// The control that has just been let go of: its joints are where the hand left them.
     released: Option<usize>,
@@ -95,7 +100,9 @@ impl Sim {
     }
 
     pub fn restore(&mut self, state: &State) {
-        self.stale = self.stale || !self.state.stands_like(state);
+        if !self.state.stands_like(state) {
+            (self.is_unsettled, self.is_graph_stale) = (true, true);
+        }
         self.state.copy_from(state);
         self.events.clear();
         self.occupancy.forget();
@@ -105,7 +112,8 @@ impl Sim {
     /// Restores a state, and brings [`Self::settled_graph`] up to it.
     pub fn restore_settled(&mut self, state: &State) {
         self.restore(state);
-        self.refresh();
+        self.settle();
+        self.update_graph();
     }
 
     pub fn raise(&mut self, event: Event) {
@@ -119,13 +127,13 @@ impl Sim {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
-        self.refresh();
+        self.settle();
         self.events.drain(..).collect()
     }
 
     /// Whether anything has happened that handlers or rules should hear of.
     pub fn has_news(&mut self) -> bool {
-        self.refresh();
+        self.settle();
         self.changed
     }
 
@@ -139,14 +147,14 @@ impl Sim {
 
     /// Whether the rules need asking. Asking this clears it, unless events are waiting.
     pub fn take_changed(&mut self) -> bool {
-        self.refresh();
+        self.settle();
         std::mem::replace(&mut self.changed, !self.events.is_empty())
     }
 
     /// Lets up to [`Self::horizon`] ticks pass.
     pub fn advance(&mut self, ticks: u32) {
         self.advance_motion(ticks);
-        self.refresh();
+        self.settle();
         self.advance_actors(ticks);
         for timer in 0..self.state.timers.len() {
             let Some(left) = self.state.timers[timer] else { continue };
@@ -161,7 +169,7 @@ impl Sim {
     /// Returns whether anything is left to hear of.
     pub fn react(&mut self) -> bool {
         self.released = None;
-        self.refresh();
+        self.settle();
         if !self.changed {
             self.drop_the_unsupported();
         }

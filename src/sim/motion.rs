@@ -158,7 +158,7 @@ impl Sim {
             } else if self.world.joints[joint as usize].wraps {
                 from.x += 4.0 * ((to.x - from.x) / 4.0).round_ties_even();
             }
-            (self.stale, self.changed) = (true, true);
+            self.note(true);
         }
         glide.begin(from);
         let snaps = self.loading.is_some() || glide.left() == 0 || (from == to && glide.pace != SETTLING);

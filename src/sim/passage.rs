@@ -95,11 +95,11 @@ impl Sim {
     }
 
     fn with_passage<T>(&mut self, actor: usize, hopeful: bool, act: impl FnOnce(&mut Graph, &Passage) -> T) -> T {
-        self.refresh();
+        self.update_graph();
         self.occupancy.learn(&self.state.actors);
         let from = self.state.actors[actor].node;
         let passage = Passage { world: &self.world, occupancy: &self.occupancy, actor, from, hopeful };
-        act(self.graph.as_mut().expect("refreshing makes the graph"), &passage)
+        act(self.graph.as_mut().expect("updating makes the graph"), &passage)
     }
 
     /// Where an actor will be when its step ends.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{Event, Joint, JointState, Sim};
+use super::{Event, Joint, Sim};
 use crate::action::{Action, Channel, Ease, Tween};
 use crate::graph::{Graph, Stance};
 use crate::lattice::Pose;
@@ -23,8 +23,13 @@ impl Joint {
 impl Sim {
     /// The graph as it is now.
     pub fn graph(&mut self) -> &mut Graph {
-        self.refresh();
-        self.graph.as_mut().expect("refreshing makes the graph")
+        self.update_graph();
+        self.graph.as_mut().expect("updating makes the graph")
+    }
+
+    /// For a user that seldom needs the graph, and never [`Self::settled_graph`].
+    pub fn defer_graph(&mut self) {
+        self.defers_graph = true;
     }
 
     /// The graph as it was when the last tick ended.
@@ -37,12 +42,6 @@ impl Sim {
         let mut graph = Graph::new(Arc::clone(&self.world.scene), self.stances(), self.world.edits.clone());
         self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, active.0));
         graph
-    }
-
-    /// A joint as it is now, with whatever a handler has just started.
-    pub fn joint(&mut self, joint: usize) -> JointState {
-        self.refresh();
-        self.state.joints[joint]
     }
 
     pub fn set_edit(&mut self, edit: usize, active: bool) {
@@ -65,15 +64,25 @@ impl Sim {
 
     /// Notes a change that links depend on.
     pub(super) fn note(&mut self, differs: bool) {
-        self.stale |= differs;
+        self.is_unsettled |= differs;
+        self.is_graph_stale |= differs;
         self.changed |= differs;
     }
 
-    pub(super) fn refresh(&mut self) {
-        if !std::mem::take(&mut self.stale) {
+    /// The phase of a tick in which joints come loose or come to rest.
+    pub fn settle(&mut self) {
+        if std::mem::take(&mut self.is_unsettled) {
+            self.update_joints();
+        }
+        if !self.defers_graph {
+            self.update_graph();
+        }
+    }
+
+    pub(super) fn update_graph(&mut self) {
+        if !std::mem::take(&mut self.is_graph_stale) {
             return;
         }
-        self.update_joints();
         let Some(mut graph) = self.graph.take() else {
             self.graph = Some(self.derive_graph());
             return;
@@ -118,12 +127,13 @@ impl Sim {
             let joint = &mut self.state.joints[index];
             let was = std::mem::replace(&mut joint.loose, loose);
             self.changed |= was != loose;
+            self.is_graph_stale |= was != loose;
             if !loose && (was || joint.stood != position as i32) {
                 joint.stood = position as i32;
                 if self.loading.is_none() {
                     self.raise(Event::Rest(index));
                 }
-                self.changed = true;
+                (self.changed, self.is_graph_stale) = (true, true);
             }
         }
     }

@@ -186,8 +186,24 @@ impl State {
 
     /// Whether two states are alike in all that the graph depends on.
     pub fn stands_like(&self, other: &Self) -> bool {
-        (self.held, &self.joints, &self.parts, &self.edits) == (other.held, &other.joints, &other.parts, &other.edits)
-            && (&self.actors, &self.follows, &self.runs) == (&other.actors, &other.follows, &other.runs)
+        let Self {
+            held,
+            joints,
+            parts,
+            edits,
+            actors,
+            follows,
+            runs,
+            outcome: _,
+            controls: _,
+            timers: _,
+            looks: _,
+            focus: _,
+            random: _,
+            kept: _,
+        } = self;
+        (held, joints, parts, edits) == (&other.held, &other.joints, &other.parts, &other.edits)
+            && (actors, follows, runs) == (&other.actors, &other.follows, &other.runs)
     }
 
     pub fn value(&self, channel: Channel) -> DVec3 {

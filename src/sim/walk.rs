@@ -45,6 +45,14 @@ impl Sim {
         self.note(true);
     }
 
+    /// Puts a standing actor that carries nothing on another node, unseen by the rules.
+    pub fn shift(&mut self, actor: usize, to: NodeId) {
+        if self.state.actors[actor].node != to {
+            self.state.actors[actor] = ActorState::standing(to, to.face().usual_facing());
+            self.occupancy.forget();
+        }
+    }
+
     /// Which way an actor looks, in the world.
     pub fn facing(&mut self, actor: usize) -> Dir {
         let (now, part) = (self.state.actors[actor].facing, self.world.scene.part_of(self.state.actors[actor].node));
@@ -64,7 +72,7 @@ impl Sim {
         self.face(actor, facing);
         self.occupancy.forget();
         self.changed = true;
-        self.stale |= self.world.actors[actor].carries.is_some();
+        self.is_graph_stale |= self.world.actors[actor].carries.is_some();
         if from != to {
             self.raise(Event::Leave { actor, node: from });
             self.raise(Event::Enter { actor, node: to });
@@ -75,7 +83,7 @@ impl Sim {
     }
 
     /// Whether a part is held, or in a motion that will end.
-    fn links_are_down(&self) -> bool {
+    pub fn links_are_down(&self) -> bool {
         let moves_a_joint = |step: &Action| matches!(step, Action::Tween(Tween { channel: Channel::Joint(_), .. }));
         let mut finite = self.state.runs.iter().filter(|run| !run.paused && !run.action.is_endless());
         let mut actors = self.world.actors.iter().zip(&self.state.actors);
@@ -198,6 +206,6 @@ impl Sim {
         now.route.iter_mut().for_each(|(_, behind)| *behind += 1);
         self.occupancy.add(link.to, actor);
         self.changed = true;
-        self.stale |= self.world.actors[actor].carries.is_some();
+        self.is_graph_stale |= self.world.actors[actor].carries.is_some();
     }
 }

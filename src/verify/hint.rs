@@ -24,7 +24,7 @@ pub fn hint(blueprint: &Blueprint, checkpoints: &[Checkpoint], effort: Effort) -
     }
     for (back, checkpoint) in checkpoints.iter().enumerate() {
         solver.start_from(checkpoint)?;
-        match solver.solve_plainly().verdict {
+        match solver.solve().verdict {
             Verdict::Solved(_) if back > 0 => return Ok(Hint::Undo(back)),
             Verdict::Solved(moves) => {
                 let waits = matches!(moves.first(), Some(Move::Wait(_)));

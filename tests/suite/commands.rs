@@ -30,7 +30,9 @@ fn seven_of_our_levels_cannot_be_won_without_their_illusions() {
             .map(|ends| format!("\ngraph.cut({}, {})", ends[0].as_str().unwrap(), ends[1].as_str().unwrap()))
             .collect();
         workshop.write(LEVEL, workshop.read(LEVEL) + &cuts);
-        workshop.run(&["solve", "level", "--json", "--max-states", "60000"]).json()["verdict"] == "unsolvable"
+        let answer = workshop.run(&["solve", "level", "--json", "--max-states", "20000"]).json();
+        answer["verdict"] == "unsolvable"
+            || answer["reason"].as_str().is_some_and(|why| why.starts_with("no calm play wins"))
     };
     let count = tribar::pack::Pack::Builtin.levels().unwrap().iter().filter(needs_one).count();
     assert!(count >= 7, "{count}");

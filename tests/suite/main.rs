@@ -15,6 +15,7 @@ mod saves;
 mod solver;
 mod sounds;
 mod support;
+mod verdicts;
 mod watching;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -187,7 +187,7 @@ fn findings(extra: &str) -> Vec<String> {
 fn check_finds_each_kind_of_fault_and_nothing_in_a_sound_level() {
     assert_eq!(findings("").iter().filter(|finding| !finding.starts_with("near_miss")).count(), 0);
     let cases = [
-        (PIT, "dead_end: a dead end: in 4 states, the level is not lost and can no longer be won / walk to pit"),
+        (PIT, "dead_end: a dead end: the level is not lost, and can no longer be won / walk to pit"),
         ("level.control { name = 'bell' }", "unneeded_control: the level can be won without the control `bell`"),
         (
             "scene.add { blocks = { { at = { 0, 0, 9 } } }, marks = { isle = { 0, 0, 9 } } }",

@@ -4,6 +4,7 @@ use super::look::{initial_look, model};
 use super::{Api, Call, node_handle};
 use crate::action;
 use crate::fault::Fault;
+use crate::script::Sight;
 use crate::script::args::{Arg, Options, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
 use crate::sim::{Actor, Handle, Kind};
@@ -28,33 +29,35 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let options = call.arg("options").options(&keys)?;
         declare(call, &options.get("name").name()?, &options, "companion")
     })?;
-    api.add("actor:node", Rule, |call| Ok(node_handle(call.sim().state().actors[call.index()].node)))?;
+    api.add("actor:node", Rule, |call| {
+        call.watch(call.index(), |sight| sight.node = true);
+        Ok(node_handle(call.sim().state().actors[call.index()].node))
+    })?;
     api.add("actor:walking", Rule, |call| {
-        call.host().observed.borrow_mut().motion = true;
+        call.watch(call.index(), |sight| sight.walking = true);
         Ok(call.sim().state().actors[call.index()].is_walking())
     })?;
     api.add("actor:facing", Rule, |call| {
-        let facings = &mut call.host().observed.borrow_mut().facings;
-        if let Err(position) = facings.binary_search(&call.index()) {
-            facings.insert(position, call.index());
-        }
-        Ok(call.sim().facing(call.index()).name())
+        call.host().observe(|observed| _ = observed.facings.insert(call.index()));
+        Ok(call.settled_sim().facing(call.index()).name())
     })?;
     api.add("actor:face", Handler, |call| {
         let direction = call.arg("direction").dir()?;
-        call.sim().face(call.index(), direction);
+        call.settled_sim().face(call.index(), direction);
         Ok(())
     })?;
     api.add("actor:walk", Handler, |call| {
         let to = call.node("node")?;
-        Ok(call.sim().walk(call.index(), to))
+        Ok(call.steered_sim().walk(call.index(), to))
     })?;
     api.add("actor:stop", Handler, |call| {
         call.sim().halt(call.index());
         Ok(())
     })?;
     api.add("actor:place", Handler, |call| {
-        let (to, mut sim) = (call.node("node")?, call.sim());
+        let (to, mut sim) = (call.node("node")?, call.settled_sim());
+        // Whether there is room depends on where the player is.
+        call.host().watch(Sight::see_everything);
         let is_free = sim.is_open_to(call.index(), to);
         if is_free {
             sim.place(call.index(), to);

@@ -19,13 +19,17 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
             Grip::Tap => {
                 return Err(Fault::new("a tap control keeps no value; note it in `level.state` when it is used"));
             }
-            Grip::Actor(actor) => &Choice::Node(sim.state().actors[actor].node),
+            Grip::Actor(actor) => {
+                call.host().watch(|sight| sight.node |= sim.world().player == Some(actor));
+                &Choice::Node(sim.state().actors[actor].node)
+            }
             Grip::Joints(_) => &control.values[sim.state().controls[call.index()].value],
         };
         Ok(choice_value(call.lua, choice)?)
     })?;
     api.add("control:set", Handler, |call| {
-        let (value, mut sim) = (call.arg("value"), call.sim());
+        let leads = matches!(call.sim().world().controls[call.index()].grip, Grip::Actor(_));
+        let (value, mut sim) = (call.arg("value"), if leads { call.steered_sim() } else { call.sim() });
         let value = find_choice(sim.world(), &sim.world().controls[call.index()], &value)?;
         Ok(sim.operate(call.index(), value).is_ok())
     })?;
@@ -33,7 +37,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let rule = call.arg("rule");
         call.rule(Subject::Allow(call.index()), &rule)
     })?;
-    api.add("control:allowed", Rule, |call| Ok(call.sim().is_allowed(call.index())))?;
+    api.add("control:allowed", Rule, |call| {
+        call.host().observe(|observed| observed.locks_read = true);
+        Ok(call.sim().is_allowed(call.index()))
+    })?;
     api.events("control:on", &["use"])
 }
 

@@ -28,7 +28,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
 
 /// Searches from a node, if it exists. Deriving a large level's links is not held against its script.
 fn search<T: Default>(call: &Call, from: NodeId, search: impl FnOnce(&mut Graph) -> T) -> T {
-    let mut sim = call.sim();
+    let mut sim = call.settled_sim();
     let blocks = sim.world().scene.blocks.len() as u32;
     call.shared.budget.grant(Duration::from_micros(4) * blocks);
     Some(sim.graph()).filter(|graph| graph.layout().exists(from)).map(search).unwrap_or_default()

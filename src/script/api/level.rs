@@ -82,10 +82,7 @@ fn timers(api: &mut Api) -> Read<()> {
         let (left, host) = (call.sim().state().timers[call.index()], call.host());
         if left.is_some() {
             host.clock_watched.set(host.clock_watched.get() || host.phase.get() == Rule);
-            let clocks = &mut host.observed.borrow_mut().clocks;
-            if !clocks.contains(&call.index()) {
-                clocks.push(call.index());
-            }
+            host.observe(|observed| _ = observed.clocks.insert(call.index()));
         }
         Ok(action::seconds(left.unwrap_or(0).into()))
     })?;
@@ -116,6 +113,7 @@ fn state(call: &mut Call) -> Read<mlua::Table> {
     let table: mlua::Table = call.lua.unpack_multi(kept.unpack(call.lua, &bytes, &kept.roots, true)?)?;
     kept.roots.raw_push(&table)?;
     kept.root_names.push(name);
+    call.host().registry.borrow_mut().state_places.push(call.shared.chunks.stack(call.lua).next());
     Ok(table)
 }
 

@@ -24,6 +24,7 @@ use super::chunks::Chunks;
 use super::handles::handle_of;
 use super::host::{Callback, Host, Phase, Subject, Topic};
 use super::kept::Kept;
+use super::observed::Sight;
 use super::raw;
 use super::sandbox::{Sandbox, our_chunk};
 use crate::fault::{self, Fault};
@@ -58,6 +59,28 @@ impl<'a> Call<'a> {
 
     fn sim(&self) -> RefMut<'a, Sim> {
         self.shared.host.sim.borrow_mut()
+    }
+
+    /// The simulation, for a binding whose answer depends on how the parts stand, with whatever a handler has just begun.
+    fn settled_sim(&self) -> RefMut<'a, Sim> {
+        self.host().observe(|observed| observed.poses = true);
+        let mut sim = self.sim();
+        sim.settle();
+        sim
+    }
+
+    /// The same, for a binding that sends an actor on a walk.
+    fn steered_sim(&self) -> RefMut<'a, Sim> {
+        self.host().observe(|observed| observed.steering = true);
+        self.host().watch(Sight::see_everything);
+        self.settled_sim()
+    }
+
+    /// Notes something that was read of an actor, if that is the player.
+    fn watch(&self, actor: usize, note: impl FnOnce(&mut Sight)) {
+        if self.host().sim.borrow().world().player == Some(actor) {
+            self.host().watch(note);
+        }
     }
 
     fn index(&self) -> usize {
@@ -154,6 +177,8 @@ impl Api<'_> {
                 }
                 _ => return Err(Fault::new("a rule only reads; change the game in a handler")),
             }
+            shared.host.calls.set(shared.host.calls.get() + 1);
+            shared.host.writes.set(shared.host.writes.get() + u64::from(phase < Phase::Rule));
             let mut call =
                 Call { lua, shared: &shared, args: Args(arguments), this: Handle::new(Kind::Figure, CAMERA) };
             if let Some(kind) = kind {

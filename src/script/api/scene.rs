@@ -1,5 +1,6 @@
 //! `scene`, and its nodes, parts and joints.
 
+use std::cell::RefMut;
 use std::sync::Arc;
 
 use mlua::Value;
@@ -11,7 +12,7 @@ use crate::scene::{Flaw, GROUND, NodeId, Scene, SceneSpec, Step};
 use crate::script::args::{Arg, Read, mention};
 use crate::script::host::Phase::{Loading, Rule};
 use crate::script::host::Subject;
-use crate::sim::{Handle, Kind};
+use crate::sim::{Handle, Kind, Sim};
 
 pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("scene.load", Loading, load)?;
@@ -22,16 +23,17 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     let this = |call: &Call| NodeId(call.this.index);
     let actor_handle = |actor| Handle::new(Kind::Actor, actor);
     api.add("node:actors", Rule, move |call| {
+        call.host().watch(|sight| sight.see_node(this(call)));
         Ok(call.sim().actors_on(this(call)).into_iter().map(actor_handle).collect::<Vec<_>>())
     })?;
     api.add("node:neighbor", Rule, move |call| {
-        let (direction, mut sim) = (call.arg("direction").dir()?, call.sim());
+        let (direction, mut sim) = (call.arg("direction").dir()?, call.settled_sim());
         let graph = sim.graph();
         let link = graph.links(this(call)).into_iter().find(|link| graph.heading(this(call), link) == direction);
         Ok(link.map(|link| node_handle(link.to)))
     })?;
-    api.add("node:cell", Rule, move |call| Ok(call.sim().graph().layout().face(this(call)).0.cell.to_array()))?;
-    api.add("node:up", Rule, move |call| Ok(call.sim().graph().layout().face(this(call)).1.name()))?;
+    api.add("node:cell", Rule, move |call| Ok(posed(call).graph().layout().face(this(call)).0.cell.to_array()))?;
+    api.add("node:up", Rule, move |call| Ok(posed(call).graph().layout().face(this(call)).1.name()))?;
     api.add("node:part", Rule, move |call| {
         let part = call.sim().world().scene.part_of(this(call));
         Ok((part != GROUND).then(|| Handle::new(Kind::Part, part)))
@@ -46,6 +48,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         })?;
     }
     api.add("part:actors", Rule, move |call| {
+        call.host().watch(|sight| _ = sight.parts.insert(call.index()));
         Ok(call.sim().riders(call.index()).into_iter().map(actor_handle).collect::<Vec<_>>())
     })?;
     api.add("part:pivot", Rule, |call| Ok((call.sim().world().scene.pivot(call.index()).as_dvec3() / 2.0).to_array()))?;
@@ -66,14 +69,17 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     })?;
 
     api.add("joint:position", Rule, |call| {
-        call.host().observed.borrow_mut().turns = true;
-        Ok(call.sim().joint(call.index()).stood)
+        call.host().observe(|observed| observed.turns = true);
+        Ok(call.settled_sim().state().joints[call.index()].stood)
     })?;
-    api.add("joint:moving", Rule, |call| {
-        call.host().observed.borrow_mut().motion = true;
-        Ok(call.sim().joint(call.index()).loose)
-    })?;
+    api.add("joint:moving", Rule, |call| Ok(call.settled_sim().state().joints[call.index()].loose))?;
     api.events("joint:on", &["rest"])
+}
+
+/// The simulation, for a question about where a node is. One on the ground never moves.
+fn posed<'a>(call: &Call<'a>) -> RefMut<'a, Sim> {
+    let is_fixed = call.sim().world().scene.part_of(NodeId(call.this.index)) == GROUND;
+    if is_fixed { call.sim() } else { call.settled_sim() }
 }
 
 fn load(call: &mut Call) -> Read<()> {

@@ -2,7 +2,7 @@
 
 mod geometry;
 
-use super::solver::{Effort, Grain, Solution, Solver, Survey, Verdict, count_uses};
+use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
 use crate::scene::Spot;
@@ -46,10 +46,25 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// Moves in a player's words, on one line.
+/// The moves of a way that are said aloud, each with whether it follows the one before at once.
+///
+/// A move is made when all is still, unless it follows a wait or is made at once. So that wait is mostly left unsaid.
+pub fn spoken(moves: &[Move]) -> impl Iterator<Item = (&Move, bool)> {
+    let is_a_pause = |next: &Move| matches!(next, Move::Rest | Move::Wait(_));
+    moves.iter().enumerate().filter_map(move |(at, next)| {
+        let goes_without_saying = *next == Move::Rest && at > 0 && !moves.get(at + 1).is_some_and(is_a_pause);
+        (!goes_without_saying).then(|| (next, at > 0 && !is_a_pause(next) && !is_a_pause(&moves[at - 1])))
+    })
+}
+
+/// Moves in a player's words.
+pub fn phrases(moves: &[Move]) -> Vec<String> {
+    spoken(moves).map(|(next, at_once)| if at_once { format!("at once {next}") } else { next.to_string() }).collect()
+}
+
+/// The same, on one line.
 pub fn in_words(moves: &[Move]) -> String {
-    let words: Vec<_> = moves.iter().filter(|next| **next != Move::Rest).map(Move::to_string).collect();
-    if words.is_empty() { "no move at all".into() } else { words.join(", ") }
+    Some(phrases(moves).join(", ")).filter(|words| !words.is_empty()).unwrap_or_else(|| "no move at all".into())
 }
 
 /// The gist of [`check`] in a line, and whether all is well.
@@ -59,16 +74,22 @@ pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
         Err(fault) => return (fault.headline(), false),
     };
     let solution = solver.solve();
-    let survey = solution.verdict.uses().map(|_| solver.survey(solution.grain));
+    let survey = solution.verdict.uses().map(|_| solver.survey(&solution));
     if let Some(mishap) = solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).next() {
         return (format!("error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()), false);
     }
     match (&solution.verdict, survey.and_then(|survey| survey.dead_end)) {
         (Verdict::Solved(moves), None) => (format!("solvable in {}", counted(count_uses(moves), "move")), true),
-        (Verdict::Solved(moves), Some((way, _))) => (
-            format!("solvable in {}, but a dead end after {}", counted(count_uses(moves), "move"), in_words(&way)),
-            false,
-        ),
+        (Verdict::Solved(moves), Some(dead_end)) => {
+            let (uses, way) = (counted(count_uses(moves), "move"), in_words(&dead_end.moves));
+            (
+                format!(
+                    "solvable in {uses}, but {} dead end after {way}",
+                    if dead_end.is_proved { "a" } else { "perhaps a" }
+                ),
+                false,
+            )
+        }
         (Verdict::Unsolvable, _) => ("cannot be won".into(), false),
         (Verdict::Unknown(why), _) => (format!("unknown: {why}"), false),
     }
@@ -86,13 +107,7 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
     };
     let solution = solver.solve();
     let is_endless = matches!(solution.verdict, Verdict::Unknown(_)) && solution.mishaps.is_empty();
-    let mut survey = (!is_endless).then(|| solver.survey(solution.grain));
-    let may_miss = |survey: &&mut Survey| solution.grain == Grain::Calm && survey.hurried && survey.complete;
-    if let Some(survey) =
-        survey.as_mut().filter(may_miss).filter(|survey| !unreached_marks(solver.stage(), survey).is_empty())
-    {
-        solver.hurry(survey);
-    }
+    let survey = (!is_endless).then(|| solver.survey(&solution));
     let (stage, mut findings) = (solver.stage(), Vec::<Finding>::new());
     for mishap in solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).cloned() {
         if findings.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
@@ -130,24 +145,32 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
     if !survey.complete {
         return vec![warn(
             "unfinished",
-            format!("dead ends are unknown: there are over {} states", survey.states),
+            format!("dead ends are unknown: the search stopped at {} states", survey.states),
             None,
         )];
     }
     let (sim, mut findings) = (stage.sim(), Vec::new());
     let world = sim.world();
-    if let Some((moves, count)) = &survey.dead_end {
-        let message =
-            format!("a dead end: in {}, the level is not lost and can no longer be won", counted(*count, "state"));
-        findings.push(Finding { moves: moves.clone(), ..warn("dead_end", message, None) });
+    if let Some(dead_end) = &survey.dead_end {
+        let (kind, message) = match dead_end.is_proved {
+            true => ("dead_end", "a dead end: the level is not lost, and can no longer be won"),
+            false => ("possible_dead_end", "perhaps a dead end: no way on was found, but not all hasty play was tried"),
+        };
+        findings.push(Finding { moves: dead_end.moves.clone(), ..warn(kind, message.into(), None) });
+    } else if let Some(doubt) = survey.doubt {
+        let message = format!("no dead end was found, but hasty play is not proved free of them: {doubt}");
+        findings.push(Finding::new(Severity::Note, "unproved", message, stage.script.site(None)));
     }
     for control in survey.map.unneeded(survey.states, world.controls.len()) {
         let message = format!("the level can be won without the control `{}`", world.controls.name(control));
         findings.push(warn("unneeded_control", message, Some(Handle::new(Kind::Control, control))));
     }
     for name in unreached_marks(stage, survey) {
-        let (message, site) =
-            (format!("nobody can ever reach the mark `{name}`"), geometry::scene_site(stage, &["marks", &name]));
+        let message = match survey.doubt {
+            None => format!("nobody can ever reach the mark `{name}`"),
+            Some(_) => format!("no way to the mark `{name}` was found, though not all hasty play was tried"),
+        };
+        let site = geometry::scene_site(stage, &["marks", &name]);
         findings.push(Finding::new(Severity::Warning, "unreached_mark", message, site));
     }
     findings

@@ -7,15 +7,16 @@ use rayon::prelude::*;
 use super::explorer::{Explorer, Findings};
 use super::key::Key;
 use super::map::Pose;
+use super::novelty::Traits;
+use super::plan::Aim;
 use super::step::Step;
 use crate::fault::Fault;
 use crate::game::Blueprint;
 use crate::maps::FxHashMap;
 use crate::sim::{Outcome, State};
 
-/// The most states that a thread takes at once, and the fewest moves that are worth handing to one.
-const STATES_IN_A_SHARE: usize = 16;
-const MOVES_IN_A_SHARE: usize = 12;
+/// The most states that a thread takes at once.
+const STATES_IN_A_SHARE: usize = 64;
 
 pub(super) struct Entry {
     pub id: u32,
@@ -38,6 +39,7 @@ pub(super) struct News {
     pub ending: Option<bool>,
     pub has_free_steps: bool,
     pub pose: Option<Box<Pose>>,
+    pub traits: Traits,
 }
 
 #[derive(Default)]
@@ -45,6 +47,8 @@ pub(super) struct Expansion {
     pub successors: Vec<Successor>,
     pub faults: Vec<(u32, Step, Fault)>,
     pub findings: Findings,
+    /// How many moves were made.
+    pub moves: usize,
 }
 
 #[derive(Default)]
@@ -61,73 +65,150 @@ impl Seen {
     }
 }
 
-/// States to make either the uses or the free steps from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moves {
+    Free,
+    Uses,
+    All,
+}
+
+/// States to make some moves from.
 pub(super) struct Batch<'a> {
     pub seen: &'a Seen,
     pub entries: &'a [Entry],
-    pub uses: bool,
-    /// About how many moves each has.
-    pub moves: usize,
+    pub moves: Moves,
 }
 
-pub(super) fn successor(explorer: &mut Explorer, seen: &Seen, from: u32, step: Step) -> Successor {
-    let (key, spare) = (explorer.key(), explorer.spare());
-    let news = seen.find(&key, spare).is_none().then(|| {
+/// Makes the moves from one state after another, and gathers what they lead to.
+pub(super) struct Expander<'a> {
+    pub explorer: &'a mut Explorer,
+    seen: &'a Seen,
+    id: u32,
+    state: State,
+    /// Whether the stage has that state.
+    is_restored: bool,
+    expansion: Expansion,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(explorer: &'a mut Explorer, seen: &'a Seen) -> Self {
+        Self { explorer, seen, id: 0, state: State::default(), is_restored: false, expansion: Expansion::default() }
+    }
+
+    pub fn finish(self) -> Expansion {
+        Expansion { findings: self.explorer.take_findings(), ..self.expansion }
+    }
+
+    fn expand(&mut self, entry: &Entry, moves: Moves, steps: &mut Vec<Step>) {
+        self.explorer.shelf.unpack_into(&entry.state, &mut self.state);
+        (self.id, self.is_restored) = (entry.id, false);
+        self.restore();
+        // A state is met first for its free steps, if it has any.
+        if (moves != Moves::Uses || !entry.has_free_steps)
+            && let Err(fault) = self.explorer.try_looks()
+        {
+            self.fail(Step::WAIT, fault);
+        }
+        if let Some(zone) = self.explorer.zone() {
+            if moves != Moves::Free {
+                self.use_controls(&zone);
+                self.restore();
+            }
+            if moves != Moves::Uses {
+                self.leave(&zone);
+            }
+            return;
+        }
+        if moves != Moves::Free && self.explorer.stage.script.ask_locks().is_ok() {
+            self.explorer.uses(steps);
+        }
+        if moves != Moves::Uses {
+            self.explorer.free_steps(steps);
+        }
+        self.is_restored = true;
+        steps.drain(..).for_each(|step| self.try_step(step));
+    }
+
+    /// Gives the stage the state that is being expanded, for the caller to change.
+    pub fn restore(&mut self) {
+        if !std::mem::take(&mut self.is_restored) {
+            self.explorer.stage.sim_mut().restore(&self.state);
+        }
+    }
+
+    /// Makes a move and, unless it fails, returns whether it did anything.
+    pub fn make(&mut self, step: Step) -> Option<bool> {
+        self.restore();
+        self.expansion.moves += 1;
+        let made = self.explorer.make(step).map_err(|fault| self.fail(step, fault)).ok()?;
+        self.is_restored = made.is_none() && step.start().is_none();
+        Some(made.is_some())
+    }
+
+    pub fn try_step(&mut self, step: Step) {
+        if self.make(step) == Some(true) {
+            self.report(step);
+        }
+    }
+
+    pub fn fail(&mut self, step: Step, fault: Fault) {
+        self.expansion.faults.push((self.id, step, fault));
+    }
+
+    /// Adds the stage's state as a successor, and leaves it there.
+    pub fn report(&mut self, step: Step) {
+        let explorer = &mut *self.explorer;
+        let (key, spare, aim) = (explorer.key(), explorer.spare(), explorer.plan().aim);
+        if self.seen.find(&key, spare).is_some() {
+            self.expansion.successors.extend((aim == Aim::Map).then_some(Successor {
+                from: self.id,
+                step,
+                key,
+                spare,
+                news: None,
+            }));
+            if explorer.has_new_ornaments()
+                && let Err(fault) = explorer.try_looks()
+            {
+                self.fail(step, fault);
+            }
+            return;
+        }
+        let traits = if aim == Aim::AnyWin { Traits::of(explorer) } else { Traits::default() };
         let sim = explorer.stage.sim();
         let state = explorer.shelf.pack(sim.state());
         let ending = Some(&sim.state().outcome).filter(|end| **end != Outcome::Playing).map(|end| *end == Outcome::Won);
-        let pose = explorer.is_mapping.then(|| Pose::of(&sim)).flatten();
-        News { state, ending, has_free_steps: explorer.has_free_steps(), pose }
-    });
-    Successor { from, step, key, spare, news }
+        let pose = (aim == Aim::Map).then(|| Pose::of(&sim)).flatten();
+        drop(sim);
+        let news = News { state, ending, has_free_steps: explorer.has_free_steps(), pose, traits };
+        let is_intact = explorer.try_aftermath().map_err(|fault| self.fail(step, fault));
+        if is_intact != Ok(true) {
+            self.explorer.stage.sim_mut().restore(&self.explorer.shelf.unpack(&news.state));
+        }
+        self.expansion.successors.push(Successor { from: self.id, step, key, spare, news: Some(news) });
+    }
 }
 
 impl Batch<'_> {
-    /// Does one of some equal shares, which may begin and end amid a state's moves. However many
-    /// there are, together they give the same successors in the same order.
-    pub fn expand(&self, explorer: &mut Explorer, share: usize, shares: usize) -> Expansion {
-        let (mut expansion, span) = (Expansion::default(), [share, share + 1].map(|end| end * self.entries.len()));
-        let mut state = State::default();
-        for index in span[0] / shares..span[1].div_ceil(shares) {
-            let entry = &self.entries[index];
-            if !self.uses && !entry.has_free_steps {
-                continue;
-            }
-            let mut has_moved = false;
-            explorer.shelf.unpack_into(&entry.state, &mut state);
-            explorer.stage.sim_mut().restore(&state);
-            let steps = if self.uses { explorer.uses() } else { explorer.free_steps() };
-            let [from, to] = span.map(|end| end.saturating_sub(index * shares).min(shares) * steps.len() / shares);
-            for &step in &steps[from..to] {
-                if has_moved {
-                    explorer.stage.sim_mut().restore(&state);
-                }
-                let made = explorer.make(step);
-                has_moved = !matches!(made, Ok(Some(_))) || *explorer.stage.sim().state() != state;
-                match made {
-                    Ok(Some(_)) if has_moved => {
-                        let successor = successor(explorer, self.seen, entry.id, step);
-                        let unseen_fault = successor.news.as_ref().and_then(|_| explorer.try_aftermath().err());
-                        expansion.faults.extend(unseen_fault.map(|fault| (entry.id, step, fault)));
-                        expansion.successors.push(successor);
-                    }
-                    Ok(_) => {}
-                    Err(fault) => expansion.faults.push((entry.id, step, fault)),
-                }
-            }
+    pub fn expand(&self, explorer: &mut Explorer) -> Expansion {
+        let (mut expander, mut steps) = (Expander::new(explorer, self.seen), Vec::new());
+        for entry in self.entries.iter().filter(|entry| self.moves != Moves::Free || entry.has_free_steps) {
+            expander.expand(entry, self.moves, &mut steps);
         }
-        expansion.findings = explorer.take_findings();
-        expansion
+        let expansion = expander.finish();
+        // Each move is checked the second time, so the one at fault is found.
+        if explorer.stage.script.find_stray_change() { self.expand(explorer) } else { expansion }
     }
 
-    /// Must be called in a pool from [`crew`].
+    /// Must be called in a pool from [`crew`]. However it is shared out, the same successors come in the same order.
     pub fn expand_together(&self) -> Vec<Expansion> {
-        let worth_sharing = self.entries.len() * self.moves.max(MOVES_IN_A_SHARE) / MOVES_IN_A_SHARE;
-        let shares = (self.entries.len() / STATES_IN_A_SHARE).max(worth_sharing.min(rayon::current_num_threads()));
-        let help = |share| {
-            HELPER.with_borrow_mut(|helper| self.expand(helper.as_mut().expect("a crew has loaded"), share, shares))
+        let share = self.entries.len().div_ceil(4 * rayon::current_num_threads()).clamp(4, STATES_IN_A_SHARE);
+        let help = |entries| {
+            HELPER.with_borrow_mut(|helper| {
+                Batch { entries, ..*self }.expand(helper.as_mut().expect("a crew has loaded"))
+            })
         };
-        (0..shares).into_par_iter().map(help).collect()
+        self.entries.par_chunks(share).map(help).collect()
     }
 }
 
@@ -139,12 +220,8 @@ thread_local! {
 /// Threads that each have an explorer like this one. Their loads can run out of time where its did not.
 pub(super) fn crew(blueprint: &Blueprint, like: &Explorer, threads: usize) -> Option<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-    let Explorer { grain, ref observed, is_mapping, .. } = *like;
-    let loads = pool.broadcast(|_| {
-        let mut explorer = Explorer::new(blueprint.stage().ok()?);
-        (explorer.grain, explorer.observed, explorer.is_mapping) = (grain, observed.clone(), is_mapping);
-        HELPER.set(Some(explorer));
-        Some(())
-    });
-    loads.iter().all(Option::is_some).then_some(pool)
+    let (plan, observed) = (like.plan(), like.observed());
+    let loads =
+        pool.broadcast(|_| blueprint.stage().map(|stage| HELPER.set(Some(Explorer::new(stage, plan, observed)))));
+    loads.iter().all(Result::is_ok).then_some(pool)
 }

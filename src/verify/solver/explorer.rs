@@ -1,36 +1,56 @@
-//! Making the solver's moves, in the one simulation.
+//! Making the solver's moves in the one simulation, and noticing when haste could lead elsewhere.
 
-use super::key::{self, Key, KeyMaker};
-use super::options::{glides, next_happening};
+use std::rc::Rc;
+
+use super::key::{Key, KeyMaker, Relevance};
+use super::plan::{Grain, Plan};
 use super::shelf::Shelf;
 use super::step::Step;
-use crate::action::Channel;
+use super::trials::Trials;
+use super::zones::{Atlas, Zone};
+use crate::action::{Action, Channel, Pace, Tween};
 use crate::fault::Fault;
 use crate::game::{Rest, Stage};
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
-use crate::script::{Observed, Stopwatch};
-use crate::sim::{Event, Grip, Handle, Input, Kind, Outcome, Sim};
+use crate::script::{Observed, Script, Stopwatch};
+use crate::sim::{Event, Grip, Input, Outcome, Run, Sim, State};
 
-/// How finely the moments at which the player acts are told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grain {
-    /// Each move waits until the game is at rest.
-    Calm,
-    /// Each move waits only for itself, and a wait lasts until something happens.
-    Brisk,
-    /// Any move on any tick.
-    Exact,
+/// Why play that waits for all to be still may not be all that a player can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Haste {
+    Pace,
+    Cutscene,
+    Walkers,
+    Walking,
+    Poses,
+    Blocking,
+    Fall,
+    Detours,
+    Deadline,
+}
+
+impl Haste {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Pace => "a timer, a patrol or an action goes on while the player is free",
+            Self::Cutscene => "a cutscene can be begun in mid-stride",
+            Self::Walkers => "an actor can be sent on a walk while something else moves",
+            Self::Walking => "a script can tell one long walk from many short ones",
+            Self::Poses => "a script can tell when a part moves",
+            Self::Blocking => "a moving part can shut a way that is not its own",
+            Self::Fall => "an actor can fall",
+            Self::Detours => "some links have a cost",
+            Self::Deadline => "calm play is too slow for the time limit",
+        }
+    }
 }
 
 /// What exploring has shown besides states.
 #[derive(Clone, Default)]
 pub(super) struct Findings {
     pub observed: Observed,
-    /// Something went on while the player was free to act, so a calm search may have missed a way.
-    pub hurried: bool,
-    /// That something had a pace of its own, so a brisk search may have missed one too.
-    pub timed: bool,
+    pub haste: Option<Haste>,
     /// The marked nodes that anyone has entered.
     pub entered: FxHashSet<NodeId>,
 }
@@ -38,81 +58,223 @@ pub(super) struct Findings {
 impl Findings {
     pub fn add(&mut self, other: &Self) {
         self.observed.add(&other.observed);
-        (self.hurried, self.timed) = (self.hurried | other.hurried, self.timed | other.timed);
+        other.haste.into_iter().for_each(|haste| self.note(haste));
         self.entered.extend(&other.entered);
     }
 
-    fn note_timed(&mut self, timed: bool) {
-        (self.hurried, self.timed) = (self.hurried | timed, self.timed | timed);
+    /// Keeps the first kind of reason, so that the order of finding makes no difference.
+    pub fn note(&mut self, haste: Haste) {
+        self.haste = Some(self.haste.map_or(haste, |known| known.min(haste)));
     }
 }
 
 pub(super) struct Explorer {
     pub stage: Stage,
-    pub grain: Grain,
-    /// What the keys take into account.
-    pub observed: Observed,
-    /// Whether every state is wanted. Deadlines stand still then.
-    pub is_mapping: bool,
-    findings: Findings,
-    keys: KeyMaker,
     pub shelf: Shelf,
+    /// These two hold for a whole search.
+    plan: Plan,
+    observed: Observed,
+    pub findings: Findings,
+    pub atlas: Atlas,
+    pub trials: Trials,
+    keys: KeyMaker,
 }
 
 impl Explorer {
-    pub fn new(mut stage: Stage) -> Self {
-        (stage.heard, stage.script.is_blind) = (Some(Vec::new()), true);
-        let (observed, findings, keys) = Default::default();
-        let shelf = Shelf::new(stage.start());
-        Self { stage, grain: Grain::Calm, observed, is_mapping: false, findings, keys, shelf }
+    pub fn new(mut stage: Stage, plan: Plan, observed: &Observed) -> Self {
+        stage.heard = Some(Vec::new());
+        stage.script.begin_searching();
+        stage.script.defers_locks = !observed.locks_read;
+        let (shelf, atlas) = (Shelf::new(stage.start()), Atlas::new(&stage, observed));
+        let (findings, trials, keys) = Default::default();
+        Self { stage, shelf, plan, observed: observed.clone(), findings, atlas, trials, keys }
+    }
+
+    /// Gets ready for another search.
+    pub fn begin(&mut self, plan: Plan, observed: &Observed) {
+        if self.observed != *observed {
+            self.atlas = Atlas::new(&self.stage, observed);
+        }
+        (self.plan, self.observed, self.findings) = (plan, observed.clone(), Findings::default());
+        *self.stage.script.observed() = Observed::default();
+        self.stage.script.defers_locks = !observed.locks_read;
+    }
+
+    pub fn plan(&self) -> Plan {
+        self.plan
+    }
+
+    /// What the keys take into account.
+    pub fn observed(&self) -> &Observed {
+        &self.observed
     }
 
     pub fn take_findings(&mut self) -> Findings {
-        self.findings.observed.clone_from(&self.stage.script.observed());
-        // A script that asks what is moving can reward acting at any moment.
-        self.findings.note_timed(self.findings.observed.motion);
-        std::mem::take(&mut self.findings)
+        let (observed, sim) = (self.stage.script.observed().clone(), self.stage.sim());
+        let world = sim.world();
+        let has_joints = !world.joints.is_empty();
+        let hears_rest = (0..world.joints.len()).any(|joint| self.stage.script.notices(&Event::Rest(joint)));
+        let reasons = [
+            (has_joints && (observed.poses || hears_rest), Haste::Poses),
+            (observed.steering && (has_joints || world.player.is_some()), Haste::Walkers),
+            (self.minds_pauses(&observed), Haste::Walking),
+        ];
+        reasons.into_iter().filter(|reason| reason.0).for_each(|reason| self.findings.note(reason.1));
+        Findings { observed, ..std::mem::take(&mut self.findings) }
+    }
+
+    /// Whether a script can tell the player's one long walk from many short ones, other than by a lock.
+    pub fn minds_pauses(&self, observed: &Observed) -> bool {
+        let sim = self.stage.sim();
+        // With joints, a player can be walking and yet stand waiting for a part.
+        let lock_tells = observed.locks.walking && (observed.locks_read || !sim.world().joints.is_empty());
+        sim.world().player.is_some_and(|player| {
+            self.hears_walks_end(player) || lock_tells || observed.rules.walking || observed.handlers.walking
+        })
+    }
+
+    pub fn hears_walks_end(&self, actor: usize) -> bool {
+        [Event::Arrive(actor), Event::Stop(actor)].iter().any(|event| self.stage.script.notices(event))
+    }
+
+    /// The nodes that are as good as the player's own, if all is still in a calm search.
+    pub fn zone(&mut self) -> Option<Rc<Zone>> {
+        let node = self.stage.sim().player().filter(|_| self.plan.grain == Grain::Calm)?.node;
+        self.is_still().then(|| self.atlas.zone(&self.stage, node))?
+    }
+
+    pub fn is_still(&self) -> bool {
+        let sim = self.stage.sim();
+        let state = sim.state();
+        state.outcome == Outcome::Playing
+            && state.held.is_none()
+            && self.next_happening(&sim).is_none()
+            && !state.actors.iter().any(|actor| actor.is_walking())
     }
 
     pub fn key(&mut self) -> Key {
-        let sim = self.stage.sim();
-        self.keys.key(sim.world(), sim.state(), &self.observed)
+        let place = self.zone().map(|zone| zone.nodes[0]);
+        let (sim, mut keys) = (self.stage.sim(), std::mem::take(&mut self.keys));
+        let raced = self.raced_deadline(&sim);
+        let is_timeless = |timer| self.is_deadline(&sim, timer) && (!self.plan.races || raced == Some(timer));
+        let (world, ornaments) = (sim.world(), self.stage.script.ornaments());
+        let key = keys.key(
+            sim.state(),
+            &Relevance { world, observed: &self.observed, ornaments, is_timeless: &is_timeless, place },
+        );
+        self.keys = keys;
+        key
     }
 
-    /// The ticks left before the deadline.
+    /// Whether a timer only ever loses the game, so that more time on it is always better.
+    pub fn is_deadline(&self, sim: &Sim, timer: usize) -> bool {
+        sim.world().timers[timer].deadline && !self.observed.clocks.contains(&timer)
+    }
+
+    /// The deadline whose time left is compared, and is no part of the key.
+    fn raced_deadline(&self, sim: &Sim) -> Option<usize> {
+        let timers = &sim.state().timers;
+        (0..timers.len()).find(|timer| self.plan.races && timers[*timer].is_some() && self.is_deadline(sim, *timer))
+    }
+
+    /// The ticks left before that deadline.
     pub fn spare(&self) -> Option<u32> {
         let sim = self.stage.sim();
-        sim.state().timers[key::deadline(sim.world(), sim.state(), &self.observed).filter(|_| !self.is_mapping)?]
+        sim.state().timers[self.raced_deadline(&sim)?]
     }
 
-    /// Makes a move, and returns the ticks that it took, unless it is refused.
+    /// Ticks until something that play depends on happens by itself. Deadlines do not count.
+    pub fn next_happening(&self, sim: &Sim) -> Option<u32> {
+        let state = sim.state();
+        let runs = state.runs.iter().filter(|run| !run.paused).map(|run| run.action.horizon());
+        let glides = state.follows.iter().filter_map(|follow| follow.glide.as_ref());
+        let glides = glides.filter(|glide| matches!(glide.channel, Channel::Joint(_))).map(Tween::left);
+        let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|stride| stride.ticks - stride.elapsed);
+        let timers =
+            state.timers.iter().enumerate().filter_map(|(timer, left)| left.filter(|_| !self.is_deadline(sim, timer)));
+        runs.chain(glides).chain(strides).chain(timers).min().map(|ticks| ticks.max(1))
+    }
+
+    /// Whether a patrol, a timer or an action is under way while the player is free.
+    pub fn has_a_pace_of_its_own(&self, sim: &Sim) -> bool {
+        let (world, state) = (sim.world(), sim.state());
+        let is_led = |actor| world.player == Some(actor) || world.controls.iter().any(|c| c.grip == Grip::Actor(actor));
+        (state.runs.iter().any(|run| !run.paused)
+            || state.timers.iter().enumerate().any(|(timer, left)| left.is_some() && !self.is_deadline(sim, timer))
+            || state.actors.iter().enumerate().any(|(index, actor)| actor.stride.is_some() && !is_led(index)))
+            && !sim.is_blocked()
+    }
+
+    /// Goes to the first moment, from a state on, at which this grain acts.
+    pub fn open(&mut self, state: &State, ticks: &mut u32) -> Result<(), Fault> {
+        self.stage.sim_mut().restore(state);
+        // The rules are asked again, so that what they read is seen.
+        self.stage.sim_mut().edit();
+        self.stage.resolve()?;
+        self.take_stock();
+        self.calm_down(ticks)
+    }
+
+    /// Makes a move, and returns the ticks that it took, unless it is refused or changes nothing.
     pub fn make(&mut self, step: Step) -> Result<Option<u32>, Fault> {
-        let input = step.input();
-        let control = step.control().or_else(|| self.stage.sim().state().held);
-        let mut ticks = 0;
-        if let Some(input) = input {
-            let before = self.surroundings(input, control);
-            if self.stage.sim_mut().apply(input).is_err() {
-                return Ok(None);
-            }
-            self.stage.resolve()?;
-            // What a drag sets off can be used before its own part has come to rest.
-            let has_set_off = before != self.surroundings(input, control);
-            self.findings.hurried |= has_set_off;
-            if self.grain == Grain::Calm || self.grain == Grain::Brisk && !has_set_off {
-                self.pass_while(&mut ticks, |stage, _| is_under_way(&stage.sim(), input, control).then_some(u32::MAX))?;
-            }
-        } else {
-            let length = next_happening(&self.stage.sim(), &self.observed).unwrap_or(1);
-            // Where nothing has a pace of its own, acting later is never better.
-            let length =
-                if self.grain == Grain::Exact && self.has_a_pace_of_its_own(&self.stage.sim()) { 1 } else { length };
-            while ticks < length && self.stage.sim().state().outcome == Outcome::Playing {
-                ticks += self.leap(length - ticks)?;
-            }
+        let (player, held) = {
+            let sim = self.stage.sim();
+            (sim.world().player, sim.state().held)
+        };
+        if let (Some(player), Some(node)) = (player, step.start()) {
+            self.stage.sim_mut().shift(player, node);
+            step.stride().map_or(Ok(()), |to| self.set_out(to))?;
         }
-        self.calm_down(&mut ticks)?;
-        Ok(Some(ticks))
+        // The locks were asked when the step was chosen.
+        step.control().into_iter().for_each(|control| self.stage.sim_mut().allow(control, true));
+        let (mut ticks, control) = (0, step.control().or(held));
+        let Some(input) = step.input() else {
+            let next = self.next_happening(&self.stage.sim()).filter(|_| self.plan.grain != Grain::Exact);
+            while ticks < next.unwrap_or(1) && self.stage.sim().state().outcome == Outcome::Playing {
+                ticks += self.leap(next.unwrap_or(1) - ticks)?;
+            }
+            return self.calm_down(&mut ticks).map(|()| Some(ticks));
+        };
+        let is_in_mid_stride = self.stage.sim().player().is_some_and(|player| player.stride.is_some());
+        let before = (self.plan.grain == Grain::Brisk).then(|| self.surroundings(input, control));
+        if !self.apply(input, control)? {
+            return Ok(None);
+        }
+        if step.control().is_some() && player.is_some() && self.stage.sim().is_blocked() {
+            self.findings.note(Haste::Cutscene);
+        } else if self.plan.grain == Grain::Calm && is_in_mid_stride && step.control().is_some() {
+            // No time passes, so that more uses can follow in the same stride.
+            self.take_stock();
+            return Ok(Some(0));
+        }
+        // What a drag sets off can be used before its own part has come to rest.
+        if self.plan.grain == Grain::Calm || before.is_some_and(|before| before == self.surroundings(input, control)) {
+            self.pass_while(&mut ticks, |stage, _| is_under_way(&stage.sim(), input, control).then_some(u32::MAX))?;
+        }
+        self.calm_down(&mut ticks).map(|()| Some(ticks))
+    }
+
+    /// Begins the player's stride to a neighbour.
+    pub fn set_out(&mut self, to: NodeId) -> Result<(), Fault> {
+        self.apply(Input::Walk(to), None).map(drop)
+    }
+
+    /// Returns whether anything can have changed.
+    fn apply(&mut self, input: Input, control: Option<usize>) -> Result<bool, Fault> {
+        let mut sim = self.stage.sim_mut();
+        if sim.apply(input).is_err() {
+            return Ok(false);
+        }
+        let grip =
+            control.filter(|_| !matches!(input, Input::Walk(_))).map(|control| &sim.world().controls[control].grip);
+        let is_a_tap = grip == Some(&Grip::Tap);
+        if let Some(Grip::Actor(_)) = grip {
+            self.findings.note(Haste::Walkers);
+        }
+        drop(sim);
+        let has_acted = if is_a_tap { self.stage.resolve_tap()? } else { self.stage.resolve().map(|()| true)? };
+        self.take_stock();
+        Ok(has_acted)
     }
 
     /// For an input that moves a control's joints, all else that links depend on.
@@ -128,72 +290,52 @@ impl Explorer {
         })
     }
 
-    /// Tries what can follow a state besides moves, only to see whether it fails: its looks, its
-    /// ending, and its deadline running out. The state is spent afterwards.
-    pub fn try_aftermath(&mut self) -> Result<(), Fault> {
-        self.stage.script.try_looks()?;
-        let deadline = key::deadline(self.stage.sim().world(), self.stage.sim().state(), &self.observed);
-        if let Some(timer) = deadline {
-            self.stage.sim_mut().edit().timers[timer] = Some(1);
-            self.stage.leap(1);
-            self.stage.resolve()?;
-            if self.stage.sim().state().outcome == Outcome::Won
-                && self.stage.sim().player().is_none_or(|p| !self.stage.sim().world().goals.contains(&p.node))
-            {
-                let fault = Fault::new("running out of this timer wins the level, so it is no `deadline`");
-                return Err(fault.at(self.stage.script.site(Some(Handle::new(Kind::Timer, timer)))));
-            }
+    /// Brings the state to a moment at which this grain acts.
+    fn calm_down(&mut self, ticks: &mut u32) -> Result<(), Fault> {
+        if self.plan.grain != Grain::Calm || self.stage.sim().horizon().is_none() {
+            return Ok(());
         }
-        let (mut ticks, mut stopwatch, mut rest) = (0, None, Rest::begin(&self.stage));
-        while self.stage.sim().state().outcome != Outcome::Playing
-            && let Some(most) = rest.ticks_left(&mut self.stage, ticks)
-        {
-            self.stage.check_patience(ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;
-            ticks += self.leap(most)?;
-        }
-        self.stage.heard.iter_mut().for_each(Vec::clear);
-        Ok(())
+        let mut rest = Rest::begin(&self.stage);
+        self.pass_while(ticks, |stage, waited| rest.ticks_left(stage, waited))?;
+        // Falling in with a patrol's step keeps the number of its phases small.
+        self.pass_while(ticks, |stage, _| {
+            let stride = stage.sim().state().actors.iter().find_map(|actor| actor.stride)?;
+            (stride.elapsed > 0).then(|| stride.ticks - stride.elapsed)
+        })
     }
 
-    /// Brings the state to a moment at which this grain acts.
-    pub fn calm_down(&mut self, ticks: &mut u32) -> Result<(), Fault> {
-        self.note_haste();
-        if self.grain == Grain::Calm {
-            let mut rest = Rest::begin(&self.stage);
-            self.pass_while(ticks, |stage, waited| rest.ticks_left(stage, waited))?;
-            // Falling in with a patrol's step keeps the number of its phases small.
-            let rest_of_stride = |stage: &mut Stage, _| {
-                let stride = stage.sim().state().actors.iter().find_map(|actor| actor.stride)?;
-                (stride.elapsed > 0).then(|| stride.ticks - stride.elapsed)
-            };
-            self.pass_while(ticks, rest_of_stride)?;
-        }
+    /// After each tick: drops what is only for show, and notes what was heard and what calls for haste.
+    pub fn take_stock(&mut self) {
         self.stage.script.cues().clear();
-        let mut sim = self.stage.script.sim_mut();
-        if sim.state().runs.iter().any(|run| run.action.is_endless() && !key::matters(run)) {
-            sim.edit().runs.retain(|run| !run.action.is_endless() || key::matters(run));
+        if !self.observed.looks && !self.stage.sim().state().runs.is_empty() {
+            self.drop_idle_runs();
         }
-        let Some(heard) = &mut self.stage.heard else { return Ok(()) };
-        for event in &*heard {
-            match *event {
+        let sim = self.stage.script.sim();
+        if sim.state().outcome == Outcome::Playing && self.has_a_pace_of_its_own(&sim) {
+            self.findings.note(Haste::Pace);
+        }
+        for event in self.stage.heard.iter_mut().flat_map(|heard| heard.drain(..)) {
+            match event {
                 Event::Enter { node, .. } if sim.world().scene.mark_of(node).is_some() => {
                     self.findings.entered.insert(node);
                 }
-                Event::Done(_) => self.findings.note_timed(true),
+                Event::Fall(_) => self.findings.note(Haste::Fall),
                 _ => {}
             }
         }
-        heard.clear();
-        Ok(())
     }
 
-    fn note_haste(&mut self) {
-        let sim = self.stage.sim();
-        if sim.state().outcome == Outcome::Playing {
-            let timed = self.has_a_pace_of_its_own(&sim);
-            self.findings.note_timed(timed);
-            self.findings.hurried |= sim.has_joint_glides() && !sim.is_blocked();
+    fn drop_idle_runs(&mut self) {
+        let script = &self.stage.script;
+        let is_timed_by_a_look = |step: &Action| {
+            matches!(step, Action::Tween(Tween { channel: Channel::Look(..), pace: Pace::Speed(_), .. }))
+        };
+        let mut sim = script.sim_mut();
+        if !sim.state().runs.iter().all(|run| matters(script, run)) {
+            sim.edit().runs.extract_if(.., |run| !matters(script, run)).for_each(|run| self.trials.note_signals(&run));
         }
+        script.observed().looks |=
+            sim.state().runs.iter().any(|run| run.action.any(&mut |step| is_timed_by_a_look(step)));
     }
 
     /// Lets time pass for as long as the game has not ended and `most`, told the ticks so far, gives some more.
@@ -203,34 +345,45 @@ impl Explorer {
         mut most: impl FnMut(&mut Stage, u32) -> Option<u32>,
     ) -> Result<(), Fault> {
         let (mut stopwatch, before) = (None, *ticks);
-        loop {
+        for leaps in 0.. {
             let sim = self.stage.sim();
             let is_moving = sim.state().outcome == Outcome::Playing && sim.horizon().is_some();
             drop(sim);
-            let Some(most) = is_moving.then(|| most(&mut self.stage, *ticks - before)).flatten() else { return Ok(()) };
-            self.stage.check_patience(*ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;
-            *ticks += self.leap(most)?;
-            if !self.stage.sim().is_at_rest() && self.stage.sim().player().is_none_or(|player| !player.is_walking()) {
-                let sim = self.stage.sim();
-                let timed = self.has_a_pace_of_its_own(&sim);
-                self.findings.note_timed(timed);
+            let Some(most) = is_moving.then(|| most(&mut self.stage, *ticks - before)).flatten() else { break };
+            // Nearly all waits are over before the clock is worth a look.
+            if leaps > 1 {
+                self.stage.check_patience(*ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;
             }
+            *ticks += self.leap(most)?;
         }
+        Ok(())
     }
 
-    fn leap(&mut self, most: u32) -> Result<u32, Fault> {
-        if self.is_mapping {
-            let mut sim = self.stage.sim_mut();
-            if let Some(timer) = key::deadline(sim.world(), sim.state(), &self.observed) {
+    pub fn leap(&mut self, most: u32) -> Result<u32, Fault> {
+        let mut sim = self.stage.sim_mut();
+        for timer in 0..sim.state().timers.len() {
+            if !self.plan.races && self.is_deadline(&sim, timer) && sim.state().timers[timer].is_some() {
                 sim.edit().timers[timer] = Some(u32::MAX / 2);
             }
         }
+        drop(sim);
         let ticks = self.stage.leap(most);
         if self.stage.sim_mut().has_news() {
             self.stage.resolve()?;
+            self.take_stock();
         }
         Ok(ticks)
     }
+}
+
+/// Whether a running action has any bearing on what can be done.
+fn matters(script: &Script, run: &Run) -> bool {
+    run.blocking
+        || run.action.any(&mut |step| match step {
+            Action::Emit(signal) => script.notices(&Event::Signal(signal.clone())),
+            Action::Tween(tween) => matches!(tween.channel, Channel::Joint(_)),
+            _ => false,
+        })
 }
 
 /// Whether the motion that an input itself asks for is still going on.
@@ -241,6 +394,6 @@ fn is_under_way(sim: &Sim, input: Input, control: Option<usize>) -> bool {
         (Input::Walk(_), _) => world.player.is_some_and(strides),
         (Input::Grab(_), _) | (_, None | Some(Grip::Tap)) => false,
         (_, Some(Grip::Actor(actor))) => strides(*actor),
-        (_, Some(Grip::Joints(joints))) => glides(sim, joints),
+        (_, Some(Grip::Joints(joints))) => super::policy::glides(sim, joints),
     }
 }

@@ -16,6 +16,8 @@ pub(in crate::verify) struct Edge {
 #[derive(Default)]
 pub(in crate::verify) struct Map {
     pub edges: Vec<Edge>,
+    /// From each state in which something is under way, where waiting leads.
+    pub waits: Vec<(u32, u32)>,
     pub won: Vec<u32>,
     pub lost: Vec<u32>,
     /// One state for each way in which the parts were seen to stand.

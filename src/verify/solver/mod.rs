@@ -1,47 +1,57 @@
-//! The solver: a search through checkpoints for a win with the fewest uses of controls.
+//! The solver: searches through checkpoints for a win with the fewest uses of controls, and says what it has proved.
 
-mod answer;
+mod blocking;
 mod expand;
 mod explorer;
 mod growth;
 mod key;
+mod layers;
 mod map;
-mod options;
+mod novelty;
+mod plan;
+mod policy;
 mod reach;
 mod search;
 mod shelf;
 mod step;
+mod stroll;
 mod survey;
+mod trials;
+mod way;
+mod zones;
 
-pub(super) use explorer::Grain;
 pub(super) use map::Map;
 pub(super) use survey::Survey;
 
+use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::game::{Blueprint, Checkpoint, Game, Move, Stage};
 use crate::limits;
+use crate::script::Observed;
 use crate::sim::{Outcome, State};
-use explorer::Explorer;
+use explorer::{Explorer, Haste};
+use plan::{Aim, Grain, Plan, Standing};
 use search::{End, Search};
 use step::Step;
-
-/// Each costs a replay.
-const TRIMMED_WALKS: usize = 30;
+use way::{Beat, Editor};
 
 /// How hard to try.
+#[derive(Clone, Copy)]
 pub struct Effort<'a> {
     pub states: usize,
     pub threads: usize,
-    /// Whether to look, once a win is found, for one with fewer uses that takes haste.
+    /// Whether to go on, once a win is found, until it is proved the shortest or the states run out.
     pub thorough: bool,
     /// Is told the number of states now and then, and says whether to go on.
     pub go_on: &'a (dyn Fn(usize) -> bool + Sync),
+    /// Is told the uses of each win, the moment that it has been replayed.
+    pub found: &'a (dyn Fn(usize) + Sync),
 }
 
 impl Default for Effort<'_> {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { states: limits::SOLVER_STATES, threads, thorough: true, go_on: &|_| true }
+        Self { states: limits::SOLVER_STATES, threads, thorough: true, go_on: &|_| true, found: &|_| {} }
     }
 }
 
@@ -63,12 +73,13 @@ pub struct Mishap {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub verdict: Verdict,
+    /// Those of the largest search.
     pub states: usize,
-    /// Whether a search for fewer uses was left unfinished.
-    pub fewer_may_do: bool,
+    /// Why a win may not have the fewest uses, unless it is proved to.
+    pub doubt: Option<String>,
     pub mishaps: Vec<Mishap>,
     /// The grain of the search that found the moves.
-    pub(super) grain: Grain,
+    grain: Grain,
 }
 
 /// How many of some moves are uses of controls.
@@ -94,6 +105,8 @@ pub struct Solver<'a> {
     blueprint: &'a Blueprint,
     effort: Effort<'a>,
     explorer: Explorer,
+    /// All that the level's code has been seen to read, in any search.
+    observed: Observed,
     /// Where the moves begin, if not at the level's start.
     from: Option<&'a Checkpoint>,
     root: State,
@@ -101,16 +114,16 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint, effort: Effort<'a>) -> Result<Self, Fault> {
-        let stage = blueprint.stage()?;
-        Ok(Self { blueprint, effort, root: stage.start().clone(), explorer: Explorer::new(stage), from: None })
+        let (stage, observed) = (blueprint.stage()?, Observed::default());
+        let plan = Plan { grain: Grain::Calm, aim: Aim::AnyWin, states: effort.states, races: false };
+        let root = stage.start().clone();
+        Ok(Self { blueprint, effort, explorer: Explorer::new(stage, plan, &observed), observed, from: None, root })
     }
 
     /// Solves from a checkpoint from now on.
     pub fn start_from(&mut self, checkpoint: &'a Checkpoint) -> Result<(), Fault> {
-        self.explorer.stage.restore(checkpoint)?;
-        self.explorer.stage.sim_mut().let_go();
-        self.explorer.stage.resolve()?;
-        (self.from, self.root) = (Some(checkpoint), self.explorer.stage.sim().state().clone());
+        self.root = self.blueprint.game(Some(checkpoint))?.sim().state().clone();
+        self.from = Some(checkpoint);
         Ok(())
     }
 
@@ -119,145 +132,108 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs a search, again whenever a script turns out to read more than the keys hold.
-    fn search<T>(
-        &mut self,
-        grain: Grain,
-        mapping: bool,
-        most_uses: usize,
-        read: impl Fn(&mut Search, &Explorer, End) -> T,
-    ) -> T {
-        (self.explorer.grain, self.explorer.is_mapping) = (grain, mapping);
+    fn search(&mut self, plan: Plan, root: &State) -> (Search, End) {
         loop {
-            self.explorer.stage.sim_mut().restore(&self.root);
-            let opening = self.explorer.calm_down(&mut 0);
-            let mut search = Search::new(&self.effort, &self.explorer);
-            let end = match opening {
-                Ok(()) => search.run(self.blueprint, &mut self.explorer, most_uses),
+            self.explorer.begin(plan, &self.observed);
+            let mut search = Search::new(plan, &self.observed);
+            let end = match self.explorer.open(root, &mut 0) {
+                Ok(()) => search.run(self.blueprint, &mut self.explorer, &self.effort),
                 Err(fault) => {
                     search.faults.push((0, Step::WAIT, fault));
                     End::Exhausted
                 }
             };
             if !search.is_outdated() {
-                return read(&mut search, &self.explorer, end);
+                return (search, end);
             }
-            let observed = search.findings.observed;
-            self.explorer.observed.add(&observed);
+            self.observed.add(&search.findings.observed);
         }
     }
 
-    /// The plainest wording of some steps that does in a fresh game what `proves` asks for.
-    fn word(
-        &mut self,
-        steps: &[Step],
-        proves: impl Fn(&Game, Option<&Fault>) -> bool,
-    ) -> Option<(Vec<Move>, Option<Fault>)> {
-        answer::wordings(&mut self.explorer, &self.root, steps).into_iter().find_map(|moves| {
-            let mut game = self.blueprint.game(self.from).ok()?;
-            let fault = answer::replay(&mut game, &moves);
-            proves(&game, fault.as_ref()).then_some((moves, fault))
-        })
+    fn game(&self) -> Option<Game> {
+        self.blueprint.game(self.from).ok()
     }
 
-    fn mishaps(&mut self, failures: Vec<(Vec<Step>, Fault)>) -> Vec<Mishap> {
-        let mut mishaps: Vec<Mishap> = Vec::new();
-        for (steps, fault) in failures {
-            // The game finds the lines that the search had no time for.
-            let shown = self.word(&steps, |_, fault| fault.is_some());
-            let (moves, located) = shown.or_else(|| self.word(&steps, |_, _| true)).unwrap_or_default();
-            let fault = located.unwrap_or(fault).or_at(&self.stage().script.site(None));
-            if mishaps.iter().all(|known| known.fault.headline() != fault.headline()) {
-                mishaps.push(Mishap { fault, moves });
+    /// Adds the faults that a search has met, each with a way that shows it.
+    fn add_mishaps(&mut self, search: &Search, mishaps: &mut Vec<Mishap>) {
+        for (id, step, fault) in &search.faults {
+            let steps = [search.steps_to(*id), vec![*step]].concat();
+            let beats = way::narrate(&mut self.explorer, &self.root, &steps);
+            let mut mishap = self.show(beats).unwrap_or_else(|| Mishap { fault: fault.clone(), moves: Vec::new() });
+            mishap.fault = mishap.fault.or_at(&self.stage().script.site(None));
+            if mishaps.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
+                mishaps.push(mishap);
             }
         }
-        mishaps
+    }
+
+    /// Plays a way until it fails, waiting at its end if need be. The game finds the lines that the search had no time for.
+    fn show(&self, beats: Vec<Beat>) -> Option<Mishap> {
+        let (mut shown, last) = (None, beats.len() - 1);
+        let waits = std::iter::successors(Some(TICKS_PER_SECOND), |ticks| Some(ticks * 4)).take(7);
+        let (moves, fault) = [None].into_iter().chain(waits.map(Some)).find_map(|wait| {
+            let mut beats = beats.clone();
+            beats[last].1 = wait.or(beats[last].1);
+            let fails = |_: &Game, fault: Option<&Fault>| {
+                fault.is_some_and(|fault| shown.get_or_insert_with(|| fault.clone()) == fault)
+            };
+            Editor::new(self.game()?, fails).edit(beats, false).zip(shown.take())
+        })?;
+        Some(Mishap { fault, moves })
     }
 
     pub fn solve(&mut self) -> Solution {
-        let (verdict, mishaps) = (Verdict::Unsolvable, Vec::new());
-        let mut best = Solution { verdict, states: 0, fewer_may_do: false, mishaps, grain: Grain::Calm };
-        let most_states = self.effort.states;
-        for grain in [Grain::Calm, Grain::Brisk, Grain::Exact] {
-            let Some(most_uses) = best.verdict.uses().map_or(Some(usize::MAX), |uses| uses.checked_sub(1)) else {
-                break;
-            };
-            if most_uses < usize::MAX {
-                self.effort.states = most_states.min(limits::REFINING_STATES);
-            }
-            let (end, steps, failures, findings, growing) =
-                self.search(grain, false, most_uses, |search, explorer, end| {
-                    let steps = if let End::Won(id) = end { search.steps_to(id) } else { Vec::new() };
-                    let growing = (end == End::GaveUp).then(|| growth::most_varied(explorer, &search.samples));
-                    ((end, search.states()), steps, failures(search), search.findings.clone(), growing.flatten())
-                });
-            best.states += end.1;
-            if grain == Grain::Calm || best.mishaps.is_empty() {
-                best.mishaps = self.mishaps(failures);
-            }
-            let is_solved = best.verdict.uses().is_some();
-            match end.0 {
+        let (root, mut standing, mut haste) = (self.root.clone(), Standing::default(), None);
+        let mut best =
+            Solution { verdict: Verdict::Unsolvable, states: 0, doubt: None, mishaps: Vec::new(), grain: Grain::Calm };
+        let mut obstacle = "only `tribar solve` looks for a quicker player's way".to_owned();
+        while let Some(plan) = plan::next(standing, &self.effort, true) {
+            let (search, end) = self.search(plan, &root);
+            best.states = best.states.max(search.states());
+            self.add_mishaps(&search, &mut best.mishaps);
+            haste = haste.or(search.findings.haste);
+            standing = Standing { last: Some(plan), gave_up: end == End::GaveUp, ..standing };
+            match end {
+                End::Won(id) if let Some(moves) = self.word_win(&search, id) => {
+                    let uses = count_uses(&moves);
+                    (self.effort.found)(uses);
+                    standing.is_proved = uses == 0 || plan.aim != Aim::AnyWin && search.covers_all_play();
+                    (best.verdict, best.grain, standing.uses) = (Verdict::Solved(moves), plan.grain, Some(uses));
+                }
                 End::Won(_) => {
-                    let wins = |game: &Game, fault: Option<&Fault>| {
-                        fault.is_none() && game.sim().state().outcome == Outcome::Won
-                    };
-                    match self.word(&steps, wins) {
-                        Some((moves, _)) => (best.verdict, best.grain) = (Verdict::Solved(moves), grain),
-                        None if is_solved => best.fewer_may_do = true,
-                        None => best.verdict = Verdict::Unknown("the win that was found does not replay".into()),
-                    }
+                    haste = haste.or(Some(Haste::Deadline));
+                    obstacle = "the win that was found does not replay".into();
                 }
-                End::GaveUp if is_solved => best.fewer_may_do = true,
-                End::GaveUp => {
-                    let growing = growing.map(|what| format!("; {what} kept taking new values")).unwrap_or_default();
-                    let search = if grain == Grain::Calm {
-                        "the search"
-                    } else {
-                        "no calm play wins, and the search for a hasty one"
-                    };
-                    best.verdict = Verdict::Unknown(format!("{search} stopped at {} states{growing}", end.1));
-                }
-                End::Exhausted => {}
-            }
-            let is_called_for =
-                if grain == Grain::Calm { findings.hurried } else { grain == Grain::Brisk && findings.timed };
-            let is_worth_more = match best.verdict.uses() {
-                _ if matches!(best.verdict, Verdict::Unknown(_)) || best.fewer_may_do => false,
-                Some(uses) if !self.effort.thorough => {
-                    best.fewer_may_do = is_called_for && uses > 0;
-                    false
-                }
-                _ => is_called_for,
-            };
-            if !is_worth_more {
-                break;
+                End::Exhausted => standing.is_proved = search.covers_all_play(),
+                End::GaveUp => obstacle = self.why_stopped(&search, haste),
             }
         }
-        self.effort.states = most_states;
-        if best.verdict == Verdict::Unsolvable && !best.mishaps.is_empty() {
-            best.verdict = Verdict::Unknown("some moves fail with an error".into());
+        match best.verdict {
+            Verdict::Solved(_) => best.doubt = (!standing.is_proved).then_some(obstacle),
+            _ if !standing.is_proved => best.verdict = Verdict::Unknown(obstacle),
+            _ if !best.mishaps.is_empty() => best.verdict = Verdict::Unknown("some moves fail with an error".into()),
+            _ => {}
         }
         best
     }
 
-    /// Solves, and leaves out the walks that the win does not need.
-    pub fn solve_plainly(&mut self) -> Solution {
-        let mut solution = self.solve();
-        let Verdict::Solved(moves) = &mut solution.verdict else { return solution };
-        let walks: Vec<_> =
-            (0..moves.len()).filter(|index| matches!(moves[*index..], [Move::Walk(_), Move::Rest, ..])).collect();
-        for walk in walks.into_iter().take(TRIMMED_WALKS).rev() {
-            let shorter = [&moves[..walk], &moves[walk + 2..]].concat();
-            let Ok(mut game) = self.blueprint.game(self.from) else { break };
-            if answer::replay(&mut game, &shorter).is_none() && game.sim().state().outcome == Outcome::Won {
-                *moves = shorter;
-            }
-        }
-        solution
+    fn word_win(&mut self, search: &Search, id: u32) -> Option<Vec<Move>> {
+        let beats = way::narrate(&mut self.explorer, &self.root, &search.steps_to(id));
+        let wins = |game: &Game, fault: Option<&Fault>| fault.is_none() && game.sim().state().outcome == Outcome::Won;
+        Editor::new(self.game()?, wins).edit(beats, search.plan.aim == Aim::AnyWin)
     }
-}
 
-fn failures(search: &Search) -> Vec<(Vec<Step>, Fault)> {
-    let with_steps =
-        |(id, step, fault): &(u32, Step, Fault)| ([search.steps_to(*id), vec![*step]].concat(), fault.clone());
-    search.faults.iter().map(with_steps).collect()
+    fn why_stopped(&self, search: &Search, haste: Option<Haste>) -> String {
+        let growing =
+            (search.plan.aim == Aim::AnyWin).then(|| growth::most_varied(&self.explorer, &search.samples)).flatten();
+        let growing = growing.map(|what| format!("; {what} kept taking new values")).unwrap_or_default();
+        let which = match haste.filter(|_| search.plan.grain != Grain::Calm) {
+            Some(haste) if search.plan.aim == Aim::AnyWin => {
+                format!("no calm play wins, but {}, and the search of hasty play", haste.words())
+            }
+            Some(haste) => format!("{}, and the search of hasty play", haste.words()),
+            None => "the search".to_owned(),
+        };
+        format!("{which} stopped at {} states{growing}", search.states())
+    }
 }

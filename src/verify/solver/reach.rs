@@ -1,6 +1,6 @@
 //! Questions about the graph of all states.
 
-use super::map::Map;
+use super::map::{Edge, Map};
 
 /// For each state, the states next to it, each with the control that the move uses.
 struct Adjacent {
@@ -10,12 +10,12 @@ struct Adjacent {
 
 impl Adjacent {
     /// With every move turned round.
-    fn backward(map: &Map, states: usize) -> Self {
+    fn backward(edges: &[Edge], states: usize) -> Self {
         let mut starts = vec![0; states + 1];
-        map.edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
+        edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
         (0..states).for_each(|state| starts[state + 1] += starts[state]);
-        let mut ends = vec![(0, None); map.edges.len()];
-        for edge in &map.edges {
+        let mut ends = vec![(0, None); edges.len()];
+        for edge in edges {
             starts[edge.to as usize] -= 1;
             ends[starts[edge.to as usize] as usize] = (edge.from, edge.control);
         }
@@ -40,14 +40,17 @@ impl Adjacent {
 }
 
 impl Map {
-    /// For each state, whether a win can follow.
-    pub fn can_win(&self, states: usize) -> Vec<bool> {
-        Adjacent::backward(self, states).flood(&self.won, None)
+    /// The states, in order, that lead to no win and to none of `escapes`, and in which waiting does not lose.
+    pub fn dead_ends(&self, states: usize, escapes: &[u32]) -> Vec<u32> {
+        let can_win = Adjacent::backward(&self.edges, states).flood(&[&self.won, escapes].concat(), None);
+        let waits: Vec<_> = self.waits.iter().map(|&(from, to)| Edge { from, to, control: None }).collect();
+        let will_lose = Adjacent::backward(&waits, states).flood(&self.lost, None);
+        (0..states).filter(|state| !can_win[*state] && !will_lose[*state]).map(|state| state as u32).collect()
     }
 
     /// The controls without which the level can still be won.
     pub fn unneeded(&self, states: usize, controls: usize) -> Vec<usize> {
-        let adjacent = Adjacent::backward(self, states);
+        let adjacent = Adjacent::backward(&self.edges, states);
         (0..controls)
             .filter(|control| !self.won.is_empty() && adjacent.flood(&self.won, Some(*control as u32))[0])
             .collect()

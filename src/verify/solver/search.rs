@@ -1,99 +1,90 @@
-//! Breadth-first search by the number of uses.
+//! One search: its states, the way to each, and when it ends.
 
 use super::Effort;
-use super::expand::{self, Batch, Entry, Expansion, News, Seen, Successor};
+use super::expand::{self, Batch, Entry, Expander, Expansion, Moves, News, Seen, Successor};
 use super::explorer::{Explorer, Findings};
+use super::layers::Layers;
 use super::map::{Edge, Map};
+use super::novelty::Novelty;
+use super::plan::{Aim, Grain, Plan};
 use super::step::Step;
 use crate::fault::Fault;
 use crate::game::Blueprint;
 use crate::script::Observed;
 
-/// States that are expanded between two merges.
-const BATCH: usize = 4096;
-/// Other threads are worth starting after so many states.
-const PARALLEL_AFTER: usize = 3000;
+/// About how many moves are made between two merges.
+const BATCH_MOVES: usize = 16_384;
+/// A search for what is new expands at most this share of its states at once, or it would lose its order.
+const STATES_PER_PICK: usize = 128;
+/// Other threads are worth starting after so many moves.
+const PARALLEL_AFTER: usize = 10_000;
 const FRONTIER_BYTES: usize = 1 << 30;
 const FAULTS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::verify) enum End {
+pub(super) enum End {
     Won(u32),
     Exhausted,
     /// A limit was reached, or the search was called off.
     GaveUp,
 }
 
-/// Free steps spread in waves through a layer of states. Then its uses lead to the next layer.
-#[derive(Default)]
-struct Frontier {
-    wave: Vec<Entry>,
-    /// How much of the wave is expanded.
-    done: usize,
-    /// What the wave has led to.
-    next: Vec<Entry>,
-    /// The layer's earlier waves.
-    layer: Vec<Entry>,
-    /// Whether the wave is the whole layer, and its uses are being made.
-    is_using: bool,
-    uses_left: usize,
-    bytes: usize,
+/// The states that wait to be expanded.
+enum Frontier {
+    Novelty(Novelty),
+    Layers(Layers),
 }
 
-impl Frontier {
-    fn add(&mut self, entry: Entry) {
-        self.bytes += entry.state.len() + 48;
-        self.next.push(entry);
-    }
-
-    /// Goes on to the next wave, and returns whether there is one.
-    fn turn(&mut self) -> bool {
-        self.done = 0;
-        if std::mem::take(&mut self.is_using) {
-            self.bytes -= self.wave.drain(..).map(|entry| entry.state.len() + 48).sum::<usize>();
-        }
-        self.layer.append(&mut self.wave);
-        if !self.next.iter().any(|entry| entry.has_free_steps) {
-            self.layer.append(&mut self.next);
-        }
-        if self.next.is_empty() && self.uses_left > 0 {
-            (self.is_using, self.uses_left) = (true, self.uses_left - 1);
-        }
-        std::mem::swap(&mut self.wave, if self.is_using { &mut self.layer } else { &mut self.next });
-        !self.wave.is_empty()
-    }
-}
-
-pub(in crate::verify) struct Search<'a> {
-    effort: &'a Effort<'a>,
+pub(super) struct Search {
+    pub plan: Plan,
     /// What the keys take into account.
     observed: Observed,
-    /// The values of all controls.
-    moves: usize,
     frontier: Frontier,
-    seen: Seen,
+    frontier_bytes: usize,
+    /// How many states were expanded, and how many moves that took.
+    work: (usize, usize),
+    pub seen: Seen,
     /// For each state, the one before it and the move between.
     trail: Vec<(u32, Step)>,
-    pub map: Option<Map>,
-    pub(super) findings: Findings,
-    pub(super) faults: Vec<(u32, Step, Fault)>,
+    pub map: Map,
+    pub findings: Findings,
+    pub faults: Vec<(u32, Step, Fault)>,
     /// Some states from all along the search.
-    pub(super) samples: Vec<Box<[u8]>>,
+    pub samples: Vec<Box<[u8]>>,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(effort: &'a Effort, explorer: &Explorer) -> Self {
-        let (frontier, seen, trail, findings, faults, samples) = Default::default();
-        let (map, observed) = (explorer.is_mapping.then(Map::default), explorer.observed.clone());
-        let moves = explorer.stage.sim().world().controls.iter().map(|control| control.values.len()).sum();
-        Self { effort, observed, moves, frontier, seen, trail, map, findings, faults, samples }
+fn bytes(entry: &Entry) -> usize {
+    entry.state.len() + 48
+}
+
+impl Search {
+    pub fn new(plan: Plan, observed: &Observed) -> Self {
+        let frontier = match plan.aim {
+            Aim::AnyWin => Frontier::Novelty(Novelty::default()),
+            Aim::Fewest(most) => Frontier::Layers(Layers::new(most)),
+            Aim::Map => Frontier::Layers(Layers::new(usize::MAX)),
+        };
+        let (work, seen, trail, map, findings, faults, samples) = Default::default();
+        Self {
+            plan,
+            observed: observed.clone(),
+            frontier,
+            frontier_bytes: 0,
+            work,
+            seen,
+            trail,
+            map,
+            findings,
+            faults,
+            samples,
+        }
     }
 
     pub fn states(&self) -> usize {
         self.trail.len()
     }
 
-    pub(super) fn steps_to(&self, mut id: u32) -> Vec<Step> {
+    pub fn steps_to(&self, mut id: u32) -> Vec<Step> {
         let mut steps = Vec::new();
         while id != 0 {
             steps.push(self.trail[id as usize].1);
@@ -104,45 +95,61 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a script has read something that the keys leave out, so that the search is void.
-    pub(super) fn is_outdated(&self) -> bool {
+    pub fn is_outdated(&self) -> bool {
         !self.observed.includes(&self.findings.observed)
     }
 
-    /// Searches from the explorer's state, for a win with at most so many uses.
-    pub(super) fn run(&mut self, blueprint: &Blueprint, explorer: &mut Explorer, most_uses: usize) -> End {
-        self.frontier.uses_left = most_uses;
-        let successors = vec![expand::successor(explorer, &self.seen, 0, Step::WAIT)];
-        let mut end =
-            self.merge(vec![Expansion { successors, faults: Vec::new(), findings: explorer.take_findings() }]);
-        let mut is_alone = self.effort.threads < 2;
+    /// Whether the moves that were tried stand for all that a player can do.
+    pub fn covers_all_play(&self) -> bool {
+        self.plan.grain == Grain::Exact || self.plan.grain == Grain::Calm && self.findings.haste.is_none()
+    }
+
+    /// Searches from the explorer's state.
+    pub fn run(&mut self, blueprint: &Blueprint, explorer: &mut Explorer, effort: &Effort) -> End {
+        let mut opening = Expander::new(explorer, &self.seen);
+        opening.report(Step::WAIT);
+        let opening = vec![opening.finish()];
+        let (mut end, mut is_alone) = (self.merge(opening), effort.threads < 2);
         while end.is_none() {
-            if is_alone || self.states() <= PARALLEL_AFTER {
-                end = self.advance(|batch| vec![batch.expand(explorer, 0, 1)]);
-            } else if let Some(crew) = expand::crew(blueprint, explorer, self.effort.threads) {
+            if is_alone || self.work.1 <= PARALLEL_AFTER {
+                end = self.advance(effort, |batch| vec![batch.expand(explorer)]);
+            } else if let Some(crew) = expand::crew(blueprint, explorer, effort.threads) {
                 // From within the pool, even a few moves can be handed over without waking a thread.
-                end =
-                    crew.install(|| std::iter::repeat_with(|| self.advance(|b| b.expand_together())).flatten().next());
+                end = crew.install(|| {
+                    std::iter::repeat_with(|| self.advance(effort, |b| b.expand_together())).flatten().next()
+                });
             } else {
                 is_alone = true;
             }
         }
-        self.map.iter_mut().for_each(|map| map.unpack_poses(&explorer.shelf));
+        self.map.unpack_poses(&explorer.shelf);
+        self.frontier = Frontier::Layers(Layers::default());
         end.unwrap_or(End::GaveUp)
     }
 
     /// Expands one batch.
-    fn advance(&mut self, expand: impl FnOnce(&Batch) -> Vec<Expansion>) -> Option<End> {
-        if self.frontier.done == self.frontier.wave.len() && !self.frontier.turn() {
+    fn advance(&mut self, effort: &Effort, expand: impl FnOnce(&Batch) -> Vec<Expansion>) -> Option<End> {
+        let most = BATCH_MOVES.div_ceil(1 + self.work.1 / self.work.0.max(1)).min(1 + self.work.0);
+        let (entries, moves) = match &mut self.frontier {
+            Frontier::Novelty(novelty) => (novelty.take(most.min(1 + self.trail.len() / STATES_PER_PICK)), Moves::All),
+            Frontier::Layers(layers) => layers.take(most),
+        };
+        if entries.is_empty() {
             return Some(End::Exhausted);
         }
-        let (Frontier { wave, done, is_using, .. }, moves) = (&mut self.frontier, self.moves);
-        // A state with many moves has many successors, which all wait for the merge.
-        let entries = wave[*done..].chunks((BATCH / (1 + moves / 16)).max(1)).next().unwrap_or_default();
-        *done += entries.len();
-        let expansions = expand(&Batch { seen: &self.seen, entries, uses: *is_using, moves });
+        let expansions = expand(&Batch { seen: &self.seen, entries: &entries, moves });
+        self.work =
+            (self.work.0 + entries.len(), self.work.1 + expansions.iter().map(|share| share.moves).sum::<usize>());
+        let (done, forecast) = match &mut self.frontier {
+            Frontier::Novelty(_) => (entries, 0),
+            Frontier::Layers(layers) => (layers.give_back(entries), layers.forecast()),
+        };
+        self.frontier_bytes -= done.iter().map(bytes).sum::<usize>();
         let end = self.merge(expansions);
-        let is_spent = self.states() >= self.effort.states || self.frontier.bytes > FRONTIER_BYTES;
-        end.or((is_spent || self.is_outdated() || !(self.effort.go_on)(self.states())).then_some(End::GaveUp))
+        let is_spent = self.states() >= self.plan.states
+            || forecast / 2 > self.plan.states
+            || self.frontier_bytes > FRONTIER_BYTES;
+        end.or((is_spent || self.is_outdated() || !(effort.go_on)(self.states())).then_some(End::GaveUp))
     }
 
     fn merge(&mut self, mut expansions: Vec<Expansion>) -> Option<End> {
@@ -155,29 +162,30 @@ impl<'a> Search<'a> {
                 }
             }
         }
+        let is_mapping = self.plan.aim == Aim::Map;
         for Successor { from, step, key, spare, news } in expansions.into_iter().flat_map(|share| share.successors) {
-            if news.is_none() && self.map.is_none() {
-                continue;
-            }
             let (known, fresh) = (self.seen.find(&key, spare), self.trail.len() as u32);
-            if let Some(map) = self.map.as_mut().filter(|_| known != Some(from)) {
-                map.edges.push(Edge { from, to: known.unwrap_or(fresh), control: step.control().map(|c| c as u32) });
+            let to = known.unwrap_or(fresh);
+            if is_mapping && to != from {
+                self.map.edges.push(Edge { from, to, control: step.control().map(|control| control as u32) });
+                self.map.waits.extend((step == Step::WAIT).then_some((from, to)));
             }
-            let (None, Some(News { state, ending, has_free_steps, pose })) = (known, news) else { continue };
+            let (None, Some(News { state, ending, has_free_steps, pose, traits })) = (known, news) else { continue };
             self.trail.push((from, step));
             self.seen.ids.insert(key, fresh);
             self.seen.spare.extend(spare.map(|spare| (fresh, spare)));
-            if fresh % (1 + self.effort.states as u32 / 500) == 0 {
+            if fresh % (1 + self.plan.states as u32 / 500) == 0 {
                 self.samples.push(state.clone());
             }
-            if let (Some(map), Some(pose)) = (&mut self.map, pose) {
-                map.note_pose(*pose, &state);
-            }
-            match (ending, &mut self.map) {
-                (Some(true), None) => return Some(End::Won(fresh)),
-                (Some(true), Some(map)) => map.won.push(fresh),
-                (Some(false), map) => map.iter_mut().for_each(|map| map.lost.push(fresh)),
-                (None, _) => self.frontier.add(Entry { id: fresh, state, has_free_steps }),
+            pose.into_iter().for_each(|pose| self.map.note_pose(*pose, &state));
+            let entry = Entry { id: fresh, state, has_free_steps };
+            self.frontier_bytes += if ending.is_none() { bytes(&entry) } else { 0 };
+            match (ending, &mut self.frontier) {
+                (Some(true), _) if !is_mapping => return Some(End::Won(fresh)),
+                (Some(true), _) => self.map.won.push(fresh),
+                (Some(false), _) => self.map.lost.push(fresh),
+                (None, Frontier::Novelty(novelty)) => novelty.add(entry, &traits),
+                (None, Frontier::Layers(layers)) => layers.add(entry),
             }
         }
         None

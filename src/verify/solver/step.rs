@@ -3,12 +3,18 @@
 use crate::scene::NodeId;
 use crate::sim::Input;
 
-/// An input, or else a wait, in 32 bits.
+const NONE: u32 = u32::MAX;
+
+/// An input, or else a wait, in few bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step(u32);
+pub(super) struct Step {
+    input: u32,
+    start: u32,
+    stride: u32,
+}
 
 impl Step {
-    pub const WAIT: Self = Self(0);
+    pub const WAIT: Self = Self { input: 0, start: NONE, stride: NONE };
 
     pub fn new(input: Input) -> Self {
         let (kind, detail) = match input {
@@ -18,12 +24,30 @@ impl Step {
             Input::Drag(value) => (4, value),
             Input::Release(value) => (5, value),
         };
-        Self((detail as u32) << 3 | kind)
+        Self { input: (detail as u32) << 3 | kind, ..Self::WAIT }
+    }
+
+    /// The same, made after a stroll to a node of the player's zone.
+    pub fn at(self, node: NodeId) -> Self {
+        Self { start: node.0, ..self }
+    }
+
+    /// The same, made on the way from there to a neighbour.
+    pub fn striding_to(self, node: NodeId) -> Self {
+        Self { stride: node.0, ..self }
+    }
+
+    pub fn start(self) -> Option<NodeId> {
+        (self.start != NONE).then_some(NodeId(self.start))
+    }
+
+    pub fn stride(self) -> Option<NodeId> {
+        (self.stride != NONE).then_some(NodeId(self.stride))
     }
 
     pub fn input(self) -> Option<Input> {
-        let detail = (self.0 >> 3) as usize;
-        Some(match self.0 & 7 {
+        let detail = (self.input >> 3) as usize;
+        Some(match self.input & 7 {
             1 => Input::Walk(NodeId(detail as u32)),
             2 => Input::Use { control: detail >> 10, value: detail & 1023 },
             3 => Input::Grab(detail),

@@ -1,79 +1,115 @@
-//! Going through every state, for what `check` says of a level.
+//! Going through every state, for what `check` says of a level. Time limits are left aside.
 
+use super::key::Key;
 use super::map::Map;
-use super::search::End;
-use super::step::Step;
-use super::{Grain, Mishap, Solver, failures};
-use crate::game::Move;
+use super::plan::{self, Aim, Grain, Plan, Standing};
+use super::search::{End, Search};
+use super::way::{self, Editor};
+use super::{Effort, Mishap, Solution, Solver};
+use crate::fault::Fault;
+use crate::game::{Game, Move};
 use crate::limits;
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
 
-/// Every state that play can reach, with deadlines left aside.
+/// So many states are tried for a way out by haste, or for a way in that is within the time limit.
+const CANDIDATES: usize = 200;
+
+pub(in crate::verify) struct DeadEnd {
+    pub moves: Vec<Move>,
+    /// Whether no play at all can win from there.
+    pub is_proved: bool,
+}
+
 pub(in crate::verify) struct Survey {
     pub map: Map,
     pub states: usize,
+    /// Whether the map has all its states.
     pub complete: bool,
+    /// Why a quicker player may get where the map does not go.
+    pub doubt: Option<&'static str>,
     /// The marked nodes that anyone enters.
     pub entered: FxHashSet<NodeId>,
-    /// Whether haste may lead to more.
-    pub hurried: bool,
     pub mishaps: Vec<Mishap>,
-    /// The shortest way into a state that is not lost and cannot be won, and how many such states there are.
-    pub dead_end: Option<(Vec<Move>, usize)>,
+    pub dead_end: Option<DeadEnd>,
 }
 
 impl Solver<'_> {
-    pub(in crate::verify) fn survey(&mut self, grain: Grain) -> Survey {
-        let (mut survey, failures, dead) = self.search(grain, true, usize::MAX, |search, _, end| {
-            let (map, states, complete) =
-                (search.map.take().unwrap_or_default(), search.states(), end == End::Exhausted);
-            let mut is_open = map.can_win(states);
-            map.lost.iter().for_each(|id| is_open[*id as usize] = true);
-            let dead = || (0..states as u32).filter(|id| complete && !map.won.is_empty() && !is_open[*id as usize]);
-            let ways = (dead().take(8).map(|id| search.steps_to(id)).collect::<Vec<_>>(), dead().count());
-            let entered = std::mem::take(&mut search.findings.entered);
-            let survey = Survey {
-                map,
-                states,
-                complete,
-                entered,
-                hurried: search.findings.hurried,
-                mishaps: Vec::new(),
-                dead_end: None,
-            };
-            (survey, failures(search), ways)
-        });
-        survey.mishaps = self.mishaps(failures);
-        for steps in dead.0.iter().filter(|_| survey.mishaps.is_empty()) {
-            let Some((moves, _)) = self.word(steps, |_, _| true) else { continue };
-            if grain != Grain::Calm || !survey.hurried || !self.can_escape(steps) {
-                survey.dead_end = Some((moves, dead.1));
-                break;
+    pub(in crate::verify) fn survey(&mut self, solution: &Solution) -> Survey {
+        let (root, states, mut mishaps) = (self.root.clone(), self.effort.states, Vec::new());
+        let plan = Plan { grain: solution.grain, aim: Aim::Map, states, races: false };
+        let (mut search, end) = self.search(plan, &root);
+        self.add_mishaps(&search, &mut mishaps);
+        let mut entered = search.findings.entered.clone();
+        if end == End::Exhausted && !search.covers_all_play() {
+            // The brisk search proves nothing, but it gets further, and may meet an error.
+            for grain in [Grain::Exact, Grain::Brisk].into_iter().filter(|grain| *grain > plan.grain) {
+                let (finer, end) = self.search(Plan { grain, states: states.min(limits::HASTY_STATES), ..plan }, &root);
+                self.add_mishaps(&finer, &mut mishaps);
+                entered.extend(&finer.findings.entered);
+                if end == End::Exhausted && finer.covers_all_play() {
+                    search = finer;
+                    break;
+                }
             }
         }
-        survey
+        let complete = end == End::Exhausted;
+        let haste = search.findings.haste.unwrap_or(super::Haste::Deadline);
+        let doubt = (!search.covers_all_play()).then_some(haste.words());
+        let is_worth_a_look = complete && mishaps.is_empty() && solution.verdict.uses().is_some();
+        let dead_end = is_worth_a_look.then(|| self.dead_end(&search)).flatten();
+        Survey { states: search.states(), map: search.map, complete, doubt, entered, mishaps, dead_end }
     }
 
-    /// Adds what haste reaches to a calm survey. If that search does not end, any mark may be within reach.
-    pub(in crate::verify) fn hurry(&mut self, survey: &mut Survey) {
-        let most_states = self.effort.states;
-        self.effort.states = most_states.min(limits::REFINING_STATES);
-        let brisk = self.survey(Grain::Brisk);
-        self.effort.states = most_states;
-        survey.mishaps.extend(brisk.mishaps);
-        survey.entered.extend(brisk.entered);
-        survey.entered.extend(self.stage().sim().world().scene.marks.iter().filter(|_| !brisk.complete));
+    /// The first state of a map from which there is no way on.
+    fn dead_end(&mut self, search: &Search) -> Option<DeadEnd> {
+        let (mut escapes, mut too_late, observed) = (Vec::new(), 0, self.explorer.observed().clone());
+        let mut dead = search.map.dead_ends(search.states(), &escapes);
+        loop {
+            let &id = dead.get(too_late)?;
+            self.explorer.begin(search.plan, &observed);
+            let beats = way::narrate(&mut self.explorer, &self.root, &search.steps_to(id));
+            let is_proved = search.covers_all_play()
+                || match self.can_win_from_here().filter(|_| escapes.len() < CANDIDATES) {
+                    Some(true) => {
+                        escapes.push(id);
+                        dead = search.map.dead_ends(search.states(), &escapes);
+                        continue;
+                    }
+                    known => known.is_some(),
+                };
+            self.explorer.begin(search.plan, &observed);
+            let is_dead =
+                |key: &Key| {
+                    search.seen.ids.get(key).is_some_and(|found| {
+                        *found == id || search.covers_all_play() && dead.binary_search(found).is_ok()
+                    })
+                };
+            let (game, explorer) = (self.game()?, &mut self.explorer);
+            let leads_there = |game: &Game, fault: Option<&Fault>| {
+                explorer.stage.sim_mut().restore(game.sim().state());
+                explorer.take_stock();
+                fault.is_none() && is_dead(&explorer.key())
+            };
+            match Editor::new(game, leads_there).edit(beats, false) {
+                Some(moves) => return Some(DeadEnd { moves, is_proved }),
+                None if too_late < CANDIDATES => too_late += 1,
+                None => return Some(DeadEnd { moves: Vec::new(), is_proved: false }),
+            }
+        }
     }
 
-    /// Whether haste wins from where some calm steps lead.
-    fn can_escape(&mut self, steps: &[Step]) -> bool {
-        self.explorer.stage.sim_mut().restore(&self.root);
-        let made =
-            self.explorer.calm_down(&mut 0).is_ok() && steps.iter().all(|step| self.explorer.make(*step).is_ok());
-        let root = std::mem::replace(&mut self.root, self.explorer.stage.sim().state().clone());
-        let escapes = made && self.search(Grain::Brisk, false, usize::MAX, |_, _, end| matches!(end, End::Won(_)));
-        (self.root, self.explorer.grain, self.explorer.is_mapping) = (root, Grain::Calm, true);
-        escapes
+    /// Whether any play wins from the explorer's state, if that can be told soon.
+    fn can_win_from_here(&mut self) -> Option<bool> {
+        let (here, mut standing) = (self.stage().sim().state().clone(), Standing::default());
+        let effort = Effort { states: self.effort.states.min(limits::HASTY_STATES), ..self.effort };
+        while let Some(plan) = plan::next(standing, &effort, false) {
+            match self.search(plan, &here) {
+                (_, End::Won(_)) => return Some(true),
+                (search, End::Exhausted) if search.covers_all_play() => return Some(false),
+                (_, end) => standing = Standing { last: Some(plan), gave_up: end == End::GaveUp, ..standing },
+            }
+        }
+        None
     }
 }

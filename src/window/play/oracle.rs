@@ -28,7 +28,10 @@ impl<T: Send + 'static> Question<T> {
         std::thread::spawn(move || {
             platform::yield_to_frames();
             let go_on = |_| still_wanted.strong_count() > 0;
-            if reply.send(search(Effort { states: STATES, threads: 1, thorough: false, go_on: &go_on })).is_ok() {
+            if reply
+                .send(search(Effort { states: STATES, threads: 1, thorough: false, go_on: &go_on, found: &|_| {} }))
+                .is_ok()
+            {
                 wake();
             }
         });

@@ -5,6 +5,7 @@ mod commands;
 mod growth;
 mod in_process;
 mod levels;
+mod verdicts;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -37,6 +38,7 @@ const SECTIONS: &[Section] = &[
     #[cfg(all(feature = "window", target_os = "linux"))]
     ("reload", window::reload),
     ("solver", commands::solver),
+    ("verdicts", verdicts::verdicts),
     ("proofs", commands::proofs),
     ("growth", growth::growth),
 ];

@@ -7,7 +7,7 @@ local door = require "mechanisms.door"
 
 level.title "The Observatory"
 scene.load "observatory"
-level.player { at = "start", facing = "+x" }
+local player = level.player { at = "start", facing = "+x" }
 level.goal "goal"
 
 -- The totem learns its road from the blocks as they are written, with the ferry in the gap.
@@ -15,7 +15,8 @@ totem { at = "road" }
 
 -- The turntable turns only under the walker, and the ferry sails only when it is empty.
 local turntable = rotator { part = "turntable", axis = "+y", stops = { 0, 1 } }
-turntable.control:allow(function() return #turntable.part:actors() > 0 end)
+-- One who turned it while stepping off would be left with no way back on.
+turntable.control:allow(function() return #turntable.part:actors() > 0 and not player:walking() end)
 activator { mechanism = slider { part = "ferry", axis = "+z", stops = { -4, 0 }, start = -4, grip = { -5, -2, 4 } } }
 
 -- The round plate is on the ferry, so the totem must step off it before the triangle can close.

@@ -8,6 +8,7 @@ mod files;
 mod kept;
 mod links;
 mod packs;
+mod patterns;
 mod play;
 mod reload;
 mod sandbox;

@@ -8,7 +8,7 @@ use tribar::pack::Pack;
 use tribar::sim::{Input, Outcome};
 use tribar::verify::check::{check, in_words};
 use tribar::verify::hint::{Hint, hint};
-use tribar::verify::solver::{Effort, Solution, Solver, Verdict};
+use tribar::verify::solver::{Effort, Solution, Solver, Verdict, count_uses};
 
 use crate::support::{BRIDGE, Driven, Workshop, repository, seeded, set, tap, walk};
 
@@ -88,7 +88,13 @@ fn a_time_limit_is_met_to_the_tick() {
         solve(&format!("{BRIDGE} require 'mechanisms.activator' {{ mechanism = bridge }} require 'mechanisms.umpire' {{ time_limit = {seconds} }}")).verdict
     };
     assert_eq!([9.0, 2.05].map(|seconds| timed(seconds).uses()), [Some(1); 2]);
-    assert_eq!(timed(1.9), Verdict::Unsolvable);
+    // A part can be turned round in endless ways, so only a level without one is proved too slow.
+    assert_eq!(timed(1.9).uses(), None);
+    let row = |seconds| {
+        solve(&format!("{ROW} level.goal {{ 4, 0, 0 }} require 'mechanisms.umpire' {{ time_limit = {seconds} }}"))
+            .verdict
+    };
+    assert_eq!((row(1.02).uses(), row(0.98)), (Some(0), Verdict::Unsolvable));
 }
 
 #[test]
@@ -208,7 +214,7 @@ fn check_finds_each_kind_of_fault_and_nothing_in_a_sound_level() {
         ("graph.cut('goal', { 6, 0, 1 }) graph.cut('goal', { 6, 0, -1 })", "unsolvable: the level cannot be won"),
         (
             "scene.node('middle'):on('enter', function() error 'deep' end)",
-            "handler: deep / walk to e, set bridge to 1, walk to ",
+            "handler: deep / set bridge to 1, walk to middle",
         ),
     ];
     for (extra, words) in cases {
@@ -270,4 +276,95 @@ fn check_looks_behind_a_brief_bridge_and_past_the_end() {
     for extra in cases {
         assert!(findings(extra)[0].starts_with("handler: found"), "{:?}", findings(extra));
     }
+}
+
+const ROW: &str = "scene.add { blocks = { { from = { 0, 0, 0 }, to = { 4, 0, 0 } } } } local player = level.player { at = { 0, 0, 0 } }\n";
+
+#[test]
+fn ornaments_add_no_states() {
+    let ornaments = [
+        "player:on('step', function() sound.play('note', { pitch = math.random(-2, 2) }) end)",
+        "player:on('arrive', function(node) ui.say('at ' .. node:name()) end)",
+        "local s = level.state { steps = 0 }
+         player:on('step', function() s.steps = s.steps + 1 if s.steps % 10 == 0 then sound.play 'chime' end end)
+         ui.label(function() return s.steps end)",
+        "local s = level.state { turns = 0 }
+         bridge.control:on('use', function() s.turns = s.turns + 1 level.emit 'turned' end)
+         ui.label(function() return s.turns end)",
+        "level.on('tune', function() sound.play 'chime' end)
+         action.run(action.loop(action.sequence { action.emit 'tune', action.delay(120) }))",
+        "bridge.control:on('use', function() action.run(action.tween(camera, { scale = 2 }, { by = true })) end)",
+    ];
+    let level = format!("{BRIDGE} graph.cut('goal', {{ 6, 0, 1 }}) graph.cut('goal', {{ 6, 0, -1 }})\n");
+    let plain = solve(&level);
+    for ornament in ornaments {
+        let adorned = solve(&format!("{level}{ornament}"));
+        assert_eq!((adorned.verdict, adorned.states), (Verdict::Unsolvable, plain.states), "{ornament}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_an_ornament_is_play() {
+    let counts = "local s = level.state { steps = 0 }\nplayer:on('step', function() s.steps = s.steps + 1 end)\n";
+    let readers = [
+        "level.win_when(function() return s.steps == 9 end)",
+        "level.win_when(function() return s['ste' .. 'ps'] == 9 end)",
+        "local same = s level.win_when(function() return same.steps == 9 end)",
+        "level.win_when(function() for _, value in pairs(s) do return value == 9 end end)",
+        "local function shown() return s.steps == 9 end\nui.label(function() return shown() and 'now' end)\nlevel.win_when(shown)",
+        "local function note(steps) if steps == 9 then level.win() end return 'x' end\nplayer:on('step', function() ui.say(note(s.steps)) end)",
+        "local function print(steps) if steps == 9 then level.win() end end\nplayer:on('step', function() print(s.steps) end)",
+        "local hud = { node = function(_, steps) if steps == 9 then level.win() end end }\nplayer:on('step', function() hud:node(s.steps) end)",
+        "local sum = setmetatable({}, { __add = function(_, steps) if steps == 9 then level.win() end return 0 end })\nplayer:on('step', function() print(sum + s.steps) end)",
+        "local t = level.state('t', { copy = 0 })\nplayer:on('step', function() t.copy = s.steps end)\nlevel.win_when(function() return t.copy == 9 end)",
+        "player:on('step', function() if math.random(30) == 1 then level.win() end end)",
+        "local roll = math.random\nplayer:on('step', function() if roll(30) == 1 then level.win() end end)",
+    ];
+    for reader in readers {
+        assert_eq!(solve(&format!("{ROW}{counts}{reader}")).verdict.uses(), Some(0), "{reader}");
+    }
+}
+
+#[test]
+fn a_click_in_mid_walk_counts() {
+    let cases = [
+        "level.lose_when(function() return player:node() == scene.node { 2, 0, 0 } and not player:walking() end)",
+        "scene.add { blocks = { { at = { 3, 0, 1 } } } }
+         scene.node { 1, 0, 0 }:on('enter', function() player:walk { 3, 0, 1 } end)
+         scene.node { 3, 0, 1 }:on('enter', function() level.lose() end)",
+    ];
+    for case in cases {
+        let solution = solve(&format!(
+            "{ROW}level.goal {{ 4, 0, 0 }} level.control {{ name = 'cheat' }}:on('use', function() level.win() end)\n{case}"
+        ));
+        assert_eq!((solution.verdict.uses(), solution.doubt), (Some(0), None), "{case}");
+    }
+}
+
+#[test]
+fn a_long_level_is_won_by_a_way_with_nothing_needless_and_says_what_is_not_proved() {
+    let solution = solve(&puzzle("halls").replace("HALLS = 2", "HALLS = 8"));
+    let Verdict::Solved(moves) = &solution.verdict else { panic!() };
+    assert_eq!((solution.verdict.uses(), solution.doubt.is_some()), (Some(16), true));
+    assert!(moves.iter().filter(|next| matches!(next, Move::Walk(_))).count() <= 2, "{}", in_words(moves));
+}
+
+#[test]
+fn a_hint_among_patrols_never_sends_the_player_pacing() {
+    let mut game = Game::open(&Pack::Builtin.level("heron_walk").unwrap()).unwrap();
+    game.wait(200);
+    let hinted = hint(game.blueprint(), &[game.stage().checkpoint()], Effort::default()).unwrap();
+    assert!(matches!(hinted, Hint::Next(Move::Use(..), _)), "{hinted:?}");
+}
+
+#[test]
+fn a_stray_change_is_found_however_late_it_comes() {
+    let level = "local state, late = level.state { count = 0 }, false
+        level.control { name = 'more' }:on('use', function()
+          state.count = math.min(state.count + 1, 200)
+          if state.count == 150 then late = not late end
+        end)";
+    let solution = solve(level);
+    assert!(solution.mishaps[0].fault.message.contains("`late` was changed during play"));
+    assert_eq!(count_uses(&solution.mishaps[0].moves), 150);
 }

@@ -6,7 +6,7 @@ use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
 use crate::scene::Spot;
-use crate::sim::{Anchor, Handle, Kind};
+use crate::sim::{Handle, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -69,7 +69,7 @@ pub fn in_words(moves: &[Move]) -> String {
 
 /// The gist of [`check`] in a line, and whether all is well.
 pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
-    let mut solver = match Solver::new(blueprint, Effort { thorough: false, ..effort }) {
+    let mut solver = match Solver::new(blueprint, Effort { thorough: false, found: &|_| {}, ..effort }) {
         Ok(solver) => solver,
         Err(fault) => return (fault.headline(), false),
     };
@@ -97,7 +97,7 @@ pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
 
 /// Loads and solves a level, and goes through all its states.
 pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
-    let mut solver = match Solver::new(blueprint, Effort { thorough: false, ..effort }) {
+    let mut solver = match Solver::new(blueprint, Effort { thorough: false, found: &|_| {}, ..effort }) {
         Ok(solver) => solver,
         Err(fault) => {
             let failure =
@@ -165,24 +165,13 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
         let message = format!("the level can be won without the control `{}`", world.controls.name(control));
         findings.push(warn("unneeded_control", message, Some(Handle::new(Kind::Control, control))));
     }
-    for name in unreached_marks(stage, survey) {
+    for name in &survey.unreached_marks {
         let message = match survey.doubt {
             None => format!("nobody can ever reach the mark `{name}`"),
             Some(_) => format!("no way to the mark `{name}` was found, though not all hasty play was tried"),
         };
-        let site = geometry::scene_site(stage, &["marks", &name]);
+        let site = geometry::scene_site(stage, &["marks", name]);
         findings.push(Finding::new(Severity::Warning, "unreached_mark", message, site));
     }
     findings
-}
-
-/// A mark that only says where a prop stands need not be reached.
-fn unreached_marks(stage: &Stage, survey: &Survey) -> Vec<String> {
-    let sim = stage.sim();
-    let world = sim.world();
-    let anchors =
-        world.figures.iter().filter_map(|f| if let Anchor::Node(node) = f.anchor { Some(node) } else { None });
-    let in_use: crate::maps::FxHashSet<_> = anchors.chain(world.actors.iter().map(|actor| actor.start)).collect();
-    let is_unreached = |node| !survey.entered.contains(node) && !in_use.contains(node) && !world.actors.is_empty();
-    world.scene.marks.entries().filter(|(_, node)| is_unreached(*node)).map(|(name, _)| name.to_owned()).collect()
 }

@@ -236,7 +236,9 @@ impl Explorer {
             return self.calm_down(&mut ticks).map(|()| Some(ticks));
         };
         let is_in_mid_stride = self.stage.sim().player().is_some_and(|player| player.stride.is_some());
-        let before = (self.plan.grain == Grain::Brisk).then(|| self.surroundings(input, control));
+        // In a race, nobody waits for a part that they have set going.
+        let is_patient = self.spare().is_none() || matches!(input, Input::Walk(_));
+        let before = (self.plan.grain == Grain::Brisk && is_patient).then(|| self.surroundings(input, control));
         if !self.apply(input, control)? {
             return Ok(None);
         }

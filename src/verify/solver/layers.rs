@@ -53,6 +53,6 @@ impl Layers {
     pub fn forecast(&self) -> usize {
         let [before, last] = self.sizes.map(|size| size as f64);
         let layers = 1..=self.uses_left.saturating_add(1).min(3) as i32;
-        if before < 100.0 { 0 } else { layers.map(|layer| last * (last / before).powi(layer)).sum::<f64>() as usize }
+        if before < 30.0 { 0 } else { layers.map(|layer| last * (last / before).powi(layer)).sum::<f64>() as usize }
     }
 }

@@ -177,13 +177,13 @@ impl<'a> Solver<'a> {
             let fails = |_: &Game, fault: Option<&Fault>| {
                 fault.is_some_and(|fault| shown.get_or_insert_with(|| fault.clone()) == fault)
             };
-            Editor::new(self.game()?, fails).edit(beats, false).zip(shown.take())
+            Editor::new(self.game()?, fails).take(beats).map(|editor| editor.shorten(false)).zip(shown.take())
         })?;
         Some(Mishap { fault, moves })
     }
 
     pub fn solve(&mut self) -> Solution {
-        let (root, mut standing, mut haste) = (self.root.clone(), Standing::default(), None);
+        let (root, mut standing, mut haste, mut win) = (self.root.clone(), Standing::default(), None, None);
         let mut best =
             Solution { verdict: Verdict::Unsolvable, states: 0, doubt: None, mishaps: Vec::new(), grain: Grain::Calm };
         let mut obstacle = "only `tribar solve` looks for a quicker player's way".to_owned();
@@ -194,11 +194,11 @@ impl<'a> Solver<'a> {
             haste = haste.or(search.findings.haste);
             standing = Standing { last: Some(plan), gave_up: end == End::GaveUp, ..standing };
             match end {
-                End::Won(id) if let Some(moves) = self.word_win(&search, id) => {
-                    let uses = count_uses(&moves);
+                End::Won(id) if let Some(editor) = self.take_win(&search, id) => {
+                    let uses = count_uses(&editor.moves());
                     (self.effort.found)(uses);
                     standing.is_proved = uses == 0 || plan.aim != Aim::AnyWin && search.covers_all_play();
-                    (best.verdict, best.grain, standing.uses) = (Verdict::Solved(moves), plan.grain, Some(uses));
+                    (win, best.grain, standing.uses) = (Some(editor), plan.grain, Some(uses));
                 }
                 End::Won(_) => {
                     haste = haste.or(Some(Haste::Deadline));
@@ -208,8 +208,11 @@ impl<'a> Solver<'a> {
                 End::GaveUp => obstacle = self.why_stopped(&search, haste),
             }
         }
-        match best.verdict {
-            Verdict::Solved(_) => best.doubt = (!standing.is_proved).then_some(obstacle),
+        match win {
+            Some(editor) => {
+                best.verdict = Verdict::Solved(editor.shorten(!standing.is_proved));
+                best.doubt = (!standing.is_proved && best.verdict.uses() > Some(0)).then_some(obstacle);
+            }
             _ if !standing.is_proved => best.verdict = Verdict::Unknown(obstacle),
             _ if !best.mishaps.is_empty() => best.verdict = Verdict::Unknown("some moves fail with an error".into()),
             _ => {}
@@ -217,10 +220,14 @@ impl<'a> Solver<'a> {
         best
     }
 
-    fn word_win(&mut self, search: &Search, id: u32) -> Option<Vec<Move>> {
+    fn take_win(
+        &mut self,
+        search: &Search,
+        id: u32,
+    ) -> Option<Editor<impl FnMut(&Game, Option<&Fault>) -> bool + use<>>> {
         let beats = way::narrate(&mut self.explorer, &self.root, &search.steps_to(id));
         let wins = |game: &Game, fault: Option<&Fault>| fault.is_none() && game.sim().state().outcome == Outcome::Won;
-        Editor::new(self.game()?, wins).edit(beats, search.plan.aim == Aim::AnyWin)
+        Editor::new(self.game()?, wins).take(beats)
     }
 
     fn why_stopped(&self, search: &Search, haste: Option<Haste>) -> String {

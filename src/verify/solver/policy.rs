@@ -25,7 +25,7 @@ impl Explorer {
             // An actor is led one stop at a time, which saves trying every way from everywhere.
             Grip::Actor(actor) => (self.hears_walks_end(actor), true),
             // To turn a part round in mid-move is to grab it and release it.
-            Grip::Joints(_) if grain == Grain::Brisk && self.has_a_pace_of_its_own(sim) => {
+            Grip::Joints(_) if grain == Grain::Brisk && (self.has_a_pace_of_its_own(sim) || self.spare().is_some()) => {
                 (!glides(sim, control.joints()), true)
             }
             Grip::Joints(_) => (true, false),

@@ -18,6 +18,8 @@ const BATCH_MOVES: usize = 16_384;
 const STATES_PER_PICK: usize = 128;
 /// Other threads are worth starting after so many moves.
 const PARALLEL_AFTER: usize = 10_000;
+/// Past so many states, a search ends early if its growth shows that it cannot finish.
+const FORECAST_AFTER: usize = 20_000;
 const FRONTIER_BYTES: usize = 1 << 30;
 const FAULTS: usize = 20;
 
@@ -146,9 +148,8 @@ impl Search {
         };
         self.frontier_bytes -= done.iter().map(bytes).sum::<usize>();
         let end = self.merge(expansions);
-        let is_spent = self.states() >= self.plan.states
-            || forecast / 2 > self.plan.states
-            || self.frontier_bytes > FRONTIER_BYTES;
+        let is_hopeless = self.states() > FORECAST_AFTER && forecast / 2 > self.plan.states;
+        let is_spent = self.states() >= self.plan.states || is_hopeless || self.frontier_bytes > FRONTIER_BYTES;
         end.or((is_spent || self.is_outdated() || !(effort.go_on)(self.states())).then_some(End::GaveUp))
     }
 

@@ -7,13 +7,17 @@ use super::search::{End, Search};
 use super::way::{self, Editor};
 use super::{Effort, Mishap, Solution, Solver};
 use crate::fault::Fault;
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, Stage};
 use crate::limits;
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
+use crate::sim::Anchor;
 
 /// So many states are tried for a way out by haste, or for a way in that is within the time limit.
 const CANDIDATES: usize = 200;
+
+/// A level with more states than this is not tried on every tick, which takes hundreds of times as many.
+const TICK_BY_TICK_STATES: usize = 400;
 
 pub(in crate::verify) struct DeadEnd {
     pub moves: Vec<Move>,
@@ -28,8 +32,7 @@ pub(in crate::verify) struct Survey {
     pub complete: bool,
     /// Why a quicker player may get where the map does not go.
     pub doubt: Option<&'static str>,
-    /// The marked nodes that anyone enters.
-    pub entered: FxHashSet<NodeId>,
+    pub unreached_marks: Vec<String>,
     pub mishaps: Vec<Mishap>,
     pub dead_end: Option<DeadEnd>,
 }
@@ -42,8 +45,15 @@ impl Solver<'_> {
         self.add_mishaps(&search, &mut mishaps);
         let mut entered = search.findings.entered.clone();
         if end == End::Exhausted && !search.covers_all_play() {
-            // The brisk search proves nothing, but it gets further, and may meet an error.
             for grain in [Grain::Exact, Grain::Brisk].into_iter().filter(|grain| *grain > plan.grain) {
+                // A brisk search proves nothing, but it gets further.
+                let is_worth_it = match grain {
+                    Grain::Exact => search.states() <= TICK_BY_TICK_STATES,
+                    _ => !unreached_marks(self.stage(), &entered).is_empty(),
+                };
+                if !is_worth_it {
+                    continue;
+                }
                 let (finer, end) = self.search(Plan { grain, states: states.min(limits::HASTY_STATES), ..plan }, &root);
                 self.add_mishaps(&finer, &mut mishaps);
                 entered.extend(&finer.findings.entered);
@@ -56,9 +66,10 @@ impl Solver<'_> {
         let complete = end == End::Exhausted;
         let haste = search.findings.haste.unwrap_or(super::Haste::Deadline);
         let doubt = (!search.covers_all_play()).then_some(haste.words());
+        let unreached_marks = unreached_marks(self.stage(), &entered);
         let is_worth_a_look = complete && mishaps.is_empty() && solution.verdict.uses().is_some();
         let dead_end = is_worth_a_look.then(|| self.dead_end(&search)).flatten();
-        Survey { states: search.states(), map: search.map, complete, doubt, entered, mishaps, dead_end }
+        Survey { states: search.states(), map: search.map, complete, doubt, unreached_marks, mishaps, dead_end }
     }
 
     /// The first state of a map from which there is no way on.
@@ -91,8 +102,8 @@ impl Solver<'_> {
                 explorer.take_stock();
                 fault.is_none() && is_dead(&explorer.key())
             };
-            match Editor::new(game, leads_there).edit(beats, false) {
-                Some(moves) => return Some(DeadEnd { moves, is_proved }),
+            match Editor::new(game, leads_there).take(beats) {
+                Some(editor) => return Some(DeadEnd { moves: editor.shorten(true), is_proved }),
                 None if too_late < CANDIDATES => too_late += 1,
                 None => return Some(DeadEnd { moves: Vec::new(), is_proved: false }),
             }
@@ -112,4 +123,15 @@ impl Solver<'_> {
         }
         None
     }
+}
+
+/// A mark that only says where a prop stands need not be reached.
+fn unreached_marks(stage: &Stage, entered: &FxHashSet<NodeId>) -> Vec<String> {
+    let sim = stage.sim();
+    let world = sim.world();
+    let anchors =
+        world.figures.iter().filter_map(|f| if let Anchor::Node(node) = f.anchor { Some(node) } else { None });
+    let in_use: FxHashSet<_> = anchors.chain(world.actors.iter().map(|actor| actor.start)).collect();
+    let is_unreached = |node| !entered.contains(node) && !in_use.contains(node) && !world.actors.is_empty();
+    world.scene.marks.entries().filter(|(_, node)| is_unreached(*node)).map(|(name, _)| name.to_owned()).collect()
 }

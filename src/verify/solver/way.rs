@@ -76,11 +76,17 @@ impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
         Self { start: game.place(), game, proves, replayed: 0, beats: Vec::new() }
     }
 
-    /// There is none if the way does not replay. Only with `drops_uses` are uses left out.
-    pub fn edit(mut self, beats: Vec<Beat>, drops_uses: bool) -> Option<Vec<Move>> {
-        if !self.adopt(untimed(&beats)) && !self.adopt(beats) {
-            return None;
-        }
+    /// There is none if the way does not replay.
+    pub fn take(mut self, beats: Vec<Beat>) -> Option<Self> {
+        (self.adopt(untimed(&beats)) || self.adopt(beats)).then_some(self)
+    }
+
+    pub fn moves(&self) -> Vec<Move> {
+        moves(&self.beats)
+    }
+
+    /// The way with nothing needless in it. Only with `drops_uses` are uses left out.
+    pub fn shorten(mut self, drops_uses: bool) -> Vec<Move> {
         loop {
             let (before, mut at) = (self.beats.len(), 1);
             while at < self.beats.len() && self.replayed < REPLAYED_MOVES {
@@ -95,8 +101,14 @@ impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
                 break;
             }
         }
-        self.adopt(untimed(&self.beats));
-        Some(moves(&self.beats))
+        for at in (1..self.beats.len()).rev() {
+            if self.beats[at].1.is_some() && self.replayed < REPLAYED_MOVES {
+                let mut patient = self.beats.clone();
+                patient[at].1 = None;
+                self.adopt(patient);
+            }
+        }
+        self.moves()
     }
 
     fn adopt(&mut self, beats: Vec<Beat>) -> bool {

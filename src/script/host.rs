@@ -87,7 +87,7 @@ pub(super) struct Host {
     pub overrides: BTreeMap<String, Override>,
     pub observed: RefCell<Observed>,
     pub reader: Cell<Reader>,
-    /// How many bindings have been called, and how many of those that can change the game.
+    /// How many bindings have been called, but for those that give a dragged control's value, and how many of those that can change the game.
     pub calls: Cell<u64>,
     pub writes: Cell<u64>,
     /// Whether a rule has read a running timer, so that the next tick must ask again.

@@ -1,6 +1,7 @@
 //! The levels' Lua: a sandbox, the bindings, and the state that it keeps.
 
 mod absent;
+mod answers;
 mod api;
 pub mod args;
 mod budget;
@@ -75,8 +76,7 @@ pub struct Script {
     runs: Option<Vec<u8>>,
     /// Whether a callback has run that has not yet earned that trust.
     is_check_due: bool,
-    /// The first rule of each group that called no binding in this tick, and the kept tables that they saw.
-    answered: (Vec<bool>, Option<Arc<[u8]>>),
+    answers: answers::Answers,
     /// Callbacks that ran away, and would only do so again.
     silenced: Vec<usize>,
     /// The top-level variables of the level's file.
@@ -144,7 +144,7 @@ impl Script {
             ornaments: Ornaments::default(),
             runs: None,
             is_check_due: false,
-            answered: Default::default(),
+            answers: Default::default(),
             silenced,
             locals,
             console,

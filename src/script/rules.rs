@@ -43,21 +43,18 @@ impl Script {
     fn ask(&mut self, is_wanted: impl Fn(Subject) -> bool) -> Result<(), Fault> {
         let host = self.host.clone();
         let registry = host.registry.borrow();
-        let mut is_first = true;
+        if self.handled {
+            self.keep()?;
+        }
+        self.answers.review(&host.sim.borrow(), registry.rules.len());
         for (index, group) in
             registry.rules.chunk_by(|a, b| a.0 == b.0).enumerate().filter(|(_, group)| is_wanted(group[0].0))
         {
             let is_for_show = self.look_channel(group[0].0).is_some();
-            if self.is_blind && is_for_show {
+            if self.is_blind && is_for_show || self.answers.standing[index] {
                 continue;
             }
-            if std::mem::take(&mut is_first) {
-                self.enter(Phase::Rule)?;
-                self.forget_outdated_answers(registry.rules.len());
-            }
-            if self.answered.0[index] {
-                continue;
-            }
+            self.enter(Phase::Rule)?;
             host.reader.set(match group[0].0 {
                 _ if is_for_show => Reader::Show,
                 Subject::Allow(_) => Reader::Lock,
@@ -72,7 +69,7 @@ impl Script {
                 self.obey(subject, Arg::new(answer, "the rule's answer"))
                     .map_err(|fault| self.blame(callback, fault))?;
             }
-            self.answered.0[index] = host.calls.get() == calls;
+            self.answers.standing[index] = host.calls.get() == calls;
             match group[0].0 {
                 Subject::Allow(control) => self.sim_mut().allow(control, holds),
                 Subject::Present(part) => self.sim_mut().set_present(part, holds),
@@ -81,15 +78,6 @@ impl Script {
             }
         }
         Ok(())
-    }
-
-    /// A rule that calls no binding answers the same until the kept tables change.
-    fn forget_outdated_answers(&mut self, rules: usize) {
-        if self.answered.1 != self.unpacked {
-            self.answered.0.clear();
-            self.answered.1.clone_from(&self.unpacked);
-        }
-        self.answered.0.resize(rules, false);
     }
 
     /// How many instructions the rules that win the level take. The more of a win holds, the longer they tend to run.

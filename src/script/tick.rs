@@ -65,7 +65,10 @@ impl Script {
             return result;
         }
         self.sandbox.budget.disarm(&self.sandbox.lua);
-        self.answered.1 = None;
+        // In play, a rule that prints is heard each time that something has changed.
+        if !self.is_blind {
+            self.answers.standing.clear();
+        }
         let is_due = std::mem::take(&mut self.is_check_due) || self.runs.is_none() || result.is_err();
         let guarded = if is_due { self.guard.check(&self.sandbox.lua) } else { Ok(()) };
         let result = result.and(guarded).and_then(|()| self.keep());

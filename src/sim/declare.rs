@@ -30,6 +30,7 @@ impl Default for Sim {
             loading: Some(0),
             action_steps: None,
             motions_begun: 0,
+            restores: 0,
         }
     }
 }

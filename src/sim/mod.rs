@@ -78,6 +78,7 @@ pub struct Sim {
     /// The size of all running actions, if known.
     action_steps: Option<usize>,
     motions_begun: u64,
+    restores: u64,
 }
 
 impl Sim {
@@ -105,8 +106,14 @@ impl Sim {
         }
         self.state.copy_from(state);
         self.events.clear();
+        self.restores += 1;
         self.occupancy.forget();
         (self.changed, self.released, self.action_steps) = (false, None, None);
+    }
+
+    /// Grows whenever a state is restored.
+    pub fn restores(&self) -> u64 {
+        self.restores
     }
 
     /// Restores a state, and brings [`Self::settled_graph`] up to it.

@@ -23,7 +23,11 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
                 call.host().watch(|sight| sight.node |= sim.world().player == Some(actor));
                 &Choice::Node(sim.state().actors[actor].node)
             }
-            Grip::Joints(_) => &control.values[sim.state().controls[call.index()].value],
+            Grip::Joints(_) => {
+                // `Answers` watches these values itself.
+                call.host().calls.set(call.host().calls.get() - 1);
+                &control.values[sim.state().controls[call.index()].value]
+            }
         };
         Ok(choice_value(call.lua, choice)?)
     })?;

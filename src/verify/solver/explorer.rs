@@ -313,7 +313,10 @@ impl Explorer {
             self.drop_idle_runs();
         }
         let sim = self.stage.script.sim();
-        if sim.state().outcome == Outcome::Playing && self.has_a_pace_of_its_own(&sim) {
+        if self.findings.haste != Some(Haste::Pace)
+            && sim.state().outcome == Outcome::Playing
+            && self.has_a_pace_of_its_own(&sim)
+        {
             self.findings.note(Haste::Pace);
         }
         for event in self.stage.heard.iter_mut().flat_map(|heard| heard.drain(..)) {

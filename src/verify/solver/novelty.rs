@@ -3,7 +3,7 @@
 //! A state comes sooner the more rarely one of its variables has had its value with the player where it is.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
@@ -61,9 +61,8 @@ impl Traits {
 pub(super) struct Novelty {
     visits: FxHashMap<NodeId, u32>,
     counts: Vec<u32>,
-    /// By rarity, then by progress, then by age. The last is the entry's position.
-    queue: BinaryHeap<Reverse<(u32, Reverse<u32>, u32)>>,
-    entries: Vec<Option<Entry>>,
+    /// By rarity, then by progress, then by age.
+    queues: BTreeMap<(u32, Reverse<u32>), VecDeque<Entry>>,
 }
 
 impl Novelty {
@@ -83,13 +82,15 @@ impl Novelty {
         let rarity = traits.variables.iter().chain([&0]).map(count).min().unwrap_or(0);
         // Nothing is as new as a node where the player has never been.
         let rarity = if visits == Some(1) { 0 } else { rarity + 1 };
-        self.queue.push(Reverse((rarity, Reverse(traits.progress), self.entries.len() as u32)));
-        self.entries.push(Some(entry));
+        self.queues.entry((rarity, Reverse(traits.progress))).or_default().push_back(entry);
     }
 
     /// Takes out the states that come first.
     pub fn take(&mut self, most: usize) -> Vec<Entry> {
-        let next = || self.entries[self.queue.pop()?.0.2 as usize].take();
+        let next = || {
+            let mut first = self.queues.first_entry()?;
+            if first.get().len() > 1 { first.get_mut().pop_front() } else { first.remove().pop_front() }
+        };
         std::iter::from_fn(next).take(most).collect()
     }
 }

@@ -43,8 +43,9 @@ pub(super) struct Search {
     observed: Observed,
     frontier: Frontier,
     frontier_bytes: usize,
-    /// How many states were expanded, and how many moves that took.
-    work: (usize, usize),
+    moves_made: usize,
+    /// The most moves that a batch has made for each of its states.
+    breadth: usize,
     pub seen: Seen,
     /// For each state, the one before it and the move between.
     trail: Vec<(u32, Step)>,
@@ -66,13 +67,14 @@ impl Search {
             Aim::Fewest(most) => Frontier::Layers(Layers::new(most)),
             Aim::Map => Frontier::Layers(Layers::new(usize::MAX)),
         };
-        let (work, seen, trail, map, findings, faults, samples) = Default::default();
+        let (moves_made, breadth, seen, trail, map, findings, faults, samples) = Default::default();
         Self {
             plan,
             observed: observed.clone(),
             frontier,
             frontier_bytes: 0,
-            work,
+            moves_made,
+            breadth,
             seen,
             trail,
             map,
@@ -113,7 +115,7 @@ impl Search {
         let opening = vec![opening.finish()];
         let (mut end, mut is_alone) = (self.merge(opening), effort.threads < 2);
         while end.is_none() {
-            if is_alone || self.work.1 <= PARALLEL_AFTER {
+            if is_alone || self.moves_made <= PARALLEL_AFTER {
                 end = self.advance(effort, |batch| vec![batch.expand(explorer)]);
             } else if let Some(crew) = expand::crew(blueprint, explorer, effort.threads) {
                 // From within the pool, even a few moves can be handed over without waking a thread.
@@ -131,7 +133,7 @@ impl Search {
 
     /// Expands one batch.
     fn advance(&mut self, effort: &Effort, expand: impl FnOnce(&Batch) -> Vec<Expansion>) -> Option<End> {
-        let most = BATCH_MOVES.div_ceil(1 + self.work.1 / self.work.0.max(1)).min(1 + self.work.0);
+        let most = BATCH_MOVES.div_ceil(1 + self.breadth).min(1 + self.moves_made);
         let (entries, moves) = match &mut self.frontier {
             Frontier::Novelty(novelty) => (novelty.take(most.min(1 + self.trail.len() / STATES_PER_PICK)), Moves::All),
             Frontier::Layers(layers) => layers.take(most),
@@ -140,8 +142,8 @@ impl Search {
             return Some(End::Exhausted);
         }
         let expansions = expand(&Batch { seen: &self.seen, entries: &entries, moves });
-        self.work =
-            (self.work.0 + entries.len(), self.work.1 + expansions.iter().map(|share| share.moves).sum::<usize>());
+        let moves_made: usize = expansions.iter().map(|share| share.moves).sum();
+        (self.moves_made, self.breadth) = (self.moves_made + moves_made, self.breadth.max(moves_made / entries.len()));
         let (done, forecast) = match &mut self.frontier {
             Frontier::Novelty(_) => (entries, 0),
             Frontier::Layers(layers) => (layers.give_back(entries), layers.forecast()),

@@ -17,7 +17,7 @@ use crate::sim::Anchor;
 const CANDIDATES: usize = 200;
 
 /// A level with more states than this is not tried on every tick, which takes hundreds of times as many.
-const TICK_BY_TICK_STATES: usize = 400;
+const TICK_BY_TICK_STATES: usize = 120;
 
 pub(in crate::verify) struct DeadEnd {
     pub moves: Vec<Move>,

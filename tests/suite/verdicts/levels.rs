@@ -13,6 +13,30 @@ local clock, tile = level.timer 'clock', scene.part 'tile'
 level.goal(E)
 ";
 
+/// Whole obstacles that haste may get past, since single lines seldom add up to one. The last three need no other joint.
+const OBSTACLES: [&str; 10] = [
+    "NEAR:on('enter', function() clock:start(TIME + TIME) end) graph.cut(C, D, { when = function() return not clock:running() end })",
+    "NEAR:on('enter', function() s.a = true action.run(action.sequence { action.delay(TIME), action.emit 'shut' }, { name = 'shut' }) end)
+     level.on('shut', function() s.a = false end) graph.cut(C, D, { when = function() return not s.a end })",
+    "B:on('enter', function() p:walk(NODE) end) NODE:on('enter', function() if p:node() ~= B then level.lose() end end)",
+    "B:on('enter', function() p:walk(A) end) graph.link(A, S, { travel = 'jump' }) S:on('enter', function() p:walk(B) end) graph.link(B, I)",
+    "local bell = level.control { name = 'bell' } bell:allow(function() return p:node() == B end)
+     bell:on('use', function() action.run(action.sequence { action.delay(TIME), action.emit 'peal', action.delay(TIME) }, { block = true }) end)
+     level.on('peal', function() s.b = p:node() ~= B end) graph.cut(C, D, { when = function() return not s.b end })",
+    "local bell = level.control { name = 'bell' } bell:allow(function() return p:node() == B end)
+     bell:on('use', function() s.b = not s.b end)
+     graph.cut(B, C, { when = function() return s.b end }) graph.cut(C, D, { when = function() return not s.b end })",
+    "level.control { name = 'bell' }:on('use', function() s.b = not s.b end) tile:when(function() return s.b == (p:node() == D) end)",
+    "B:on('enter', function() s.a = true end)
+     scene.part('gate'):rail('+z'):follow('position', function() return s.a and 1 or 0 end, { time = TIME + TIME })",
+    "local gate = scene.part('gate'):rail '-z' NEAR:on('enter', function() s.a = true end)
+     gate:follow('position', function() return s.a and 1 or 0 end, { time = TIME + TIME })
+     graph.cut(C, D, { when = function() return not gate:moving() end })",
+    "local gate = scene.part('gate'):rail '-z' NEAR:on('enter', function() s.a = true end)
+     gate:follow('position', function() return s.a and 1 or 0 end, { time = TIME + TIME })
+     gate:on('rest', function() s.b = true end) graph.cut(C, D, { when = function() return s.b or not s.a end })",
+];
+
 struct Writer {
     random: Rng,
     /// Whether timers, scripted walks and the like may appear. Without them, the solver's shortcuts are tried more.
@@ -24,7 +48,8 @@ impl Writer {
     fn pick(&mut self, calm: &[&str], lively: &[&str]) -> String {
         let choices = [calm, if self.is_lively { lively } else { &[] }].concat();
         let mut text = choices[self.random.usize(..choices.len())].to_owned();
-        while text.contains("NODE") || text.contains("FLAG") || text.contains("TIME") {
+        while ["NODE", "NEAR", "FLAG", "TIME"].iter().any(|word| text.contains(word)) {
+            text = text.replacen("NEAR", ["B", "S"][self.random.usize(..2)], 1);
             text = text.replacen("NODE", NODES[self.random.usize(..NODES.len())], 1);
             text = text.replacen("FLAG", ["s.a", "s.b"][self.random.usize(..2)], 1);
             text = text.replacen("TIME", &format!("{} / 60", self.random.u32(1..7)), 1);
@@ -119,8 +144,11 @@ pub fn tiny_level(seed: u64) -> String {
         text += &writer.line(&["control:on('use', DEED)"], &[]);
         text += &writer.line(&["", "control:allow(RULE)", "control:allow(RULE)"], &[]);
     }
-    text +=
-        &writer.line(&["graph.cut(B, C, { when = RULE })", "graph.cut(D, E, { when = RULE })", "tile:when(RULE)"], &[]);
+    text += &match writer.random.bool() {
+        true => writer.line(&OBSTACLES[..if writer.has_a_joint { 7 } else { 10 }], &[]),
+        false => writer
+            .line(&["graph.cut(B, C, { when = RULE })", "graph.cut(D, E, { when = RULE })", "tile:when(RULE)"], &[]),
+    };
     let calm = [
         "NODE:on('enter', DEED)",
         "NODE:on('enter', DEED)",
@@ -140,7 +168,7 @@ pub fn tiny_level(seed: u64) -> String {
         "level.lose_when(function() return p:node() == NODE and not p:walking() and FLAG end)",
         "action.run(action.loop(action.sequence { action.delay(TIME), action.emit 'later' }), { name = 'loop' }) level.on('later', DEED)",
     ];
-    for _ in 0..writer.random.u8(1..5) {
+    for _ in 0..writer.random.u8(0..4) {
         text += &writer.line(&calm, &lively);
     }
     let company = [

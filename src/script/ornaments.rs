@@ -111,12 +111,14 @@ fn find_callbacks(script: &Script, files: &mut [File]) {
         let outline = &file.outline;
         let functions: Vec<_> = outline.on_line(line).filter(|at| outline.word(*at) == "function").collect();
         let [function] = functions[..] else { continue };
-        let call = outline.opener(function).filter(|at| outline.word(*at) == "(").and_then(|at| outline.callee(at));
+        let call = outline.opener(function).filter(|at| outline.word(*at) == "(").and_then(|at| file.callee(at));
         match call {
-            Some((_, "label" | "follow")) if callbacks.iter().all(|index| looks.contains(index)) => {
+            Some(("ui", "label") | (":" | "camera", "follow"))
+                if callbacks.iter().all(|index| looks.contains(index)) =>
+            {
                 file.looks.push(outline.span(function));
             }
-            Some((_, "on")) if callbacks.iter().all(|index| handlers.contains(index)) => {
+            Some((":" | "level", "on")) if callbacks.iter().all(|index| handlers.contains(index)) => {
                 file.handlers.extend(callbacks.into_iter().map(|index| (index, outline.span(function))));
             }
             _ => {}

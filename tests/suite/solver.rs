@@ -312,6 +312,7 @@ fn what_only_looks_like_an_ornament_is_play() {
         "local same = s level.win_when(function() return same.steps == 9 end)",
         "level.win_when(function() for _, value in pairs(s) do return value == 9 end end)",
         "local function shown() return s.steps == 9 end\nui.label(function() return shown() and 'now' end)\nlevel.win_when(shown)",
+        "local function label(rule) ui.label(rule) level.win_when(function() return rule() == 9 end) end\nlabel(function() return s.steps end)",
         "local function note(steps) if steps == 9 then level.win() end return 'x' end\nplayer:on('step', function() ui.say(note(s.steps)) end)",
         "local function print(steps) if steps == 9 then level.win() end end\nplayer:on('step', function() print(s.steps) end)",
         "local hud = { node = function(_, steps) if steps == 9 then level.win() end end }\nplayer:on('step', function() hud:node(s.steps) end)",

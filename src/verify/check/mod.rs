@@ -106,8 +106,7 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
         }
     };
     let solution = solver.solve();
-    let is_endless = matches!(solution.verdict, Verdict::Unknown(_)) && solution.mishaps.is_empty();
-    let survey = (!is_endless).then(|| solver.survey(&solution));
+    let survey = (!solution.is_endless).then(|| solver.survey(&solution));
     let (stage, mut findings) = (solver.stage(), Vec::<Finding>::new());
     for mishap in solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).cloned() {
         if findings.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {

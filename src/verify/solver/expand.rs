@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
-use super::explorer::{Explorer, Findings};
+use super::explorer::Explorer;
+use super::findings::Findings;
 use super::key::Key;
 use super::map::Pose;
 use super::novelty::Traits;

@@ -3,6 +3,7 @@
 mod blocking;
 mod expand;
 mod explorer;
+mod findings;
 mod growth;
 mod key;
 mod layers;
@@ -29,7 +30,8 @@ use crate::game::{Blueprint, Checkpoint, Game, Move, Stage};
 use crate::limits;
 use crate::script::Observed;
 use crate::sim::{Outcome, State};
-use explorer::{Explorer, Haste};
+use explorer::Explorer;
+use findings::Haste;
 use plan::{Aim, Grain, Plan, Standing};
 use search::{End, Search};
 use step::Step;
@@ -78,6 +80,8 @@ pub struct Solution {
     /// Why a win may not have the fewest uses, unless it is proved to.
     pub doubt: Option<String>,
     pub mishaps: Vec<Mishap>,
+    /// Whether even calm play has more states than the search may go through.
+    pub(super) is_endless: bool,
     /// The grain of the search that found the moves.
     grain: Grain,
 }
@@ -184,13 +188,20 @@ impl<'a> Solver<'a> {
 
     pub fn solve(&mut self) -> Solution {
         let (root, mut standing, mut haste, mut win) = (self.root.clone(), Standing::default(), None, None);
-        let mut best =
-            Solution { verdict: Verdict::Unsolvable, states: 0, doubt: None, mishaps: Vec::new(), grain: Grain::Calm };
+        let mut best = Solution {
+            verdict: Verdict::Unsolvable,
+            states: 0,
+            doubt: None,
+            mishaps: Vec::new(),
+            is_endless: false,
+            grain: Grain::Calm,
+        };
         let mut obstacle = "only `tribar solve` looks for a quicker player's way".to_owned();
         while let Some(plan) = plan::next(standing, &self.effort, true) {
             let (search, end) = self.search(plan, &root);
             best.states = best.states.max(search.states());
             self.add_mishaps(&search, &mut best.mishaps);
+            best.is_endless |= (plan.grain, plan.aim, end) == (Grain::Calm, Aim::AnyWin, End::GaveUp);
             haste = haste.or(search.findings.haste);
             standing = Standing { last: Some(plan), gave_up: end == End::GaveUp, ..standing };
             match end {

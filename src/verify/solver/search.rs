@@ -2,7 +2,8 @@
 
 use super::Effort;
 use super::expand::{self, Batch, Entry, Expander, Expansion, Moves, News, Seen, Successor};
-use super::explorer::{Explorer, Findings};
+use super::explorer::Explorer;
+use super::findings::Findings;
 use super::layers::Layers;
 use super::map::{Edge, Map};
 use super::novelty::Novelty;

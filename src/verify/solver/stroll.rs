@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::expand::Expander;
-use super::explorer::Haste;
+use super::findings::Haste;
 use super::step::Step;
 use super::zones::{Zone, view};
 use crate::maps::FxHashMap;

@@ -7,7 +7,7 @@ use super::hud::{ON_THE_FLOOR, pointer_ring};
 use crate::game::{Move, Setting};
 use crate::lattice::Dir;
 use crate::scene::{NodeId, Spot};
-use crate::sim::{Grip, Sim, World};
+use crate::sim::{Anchor, Sim, World};
 use crate::verify::hint::Hint;
 use crate::window::draw::canvas::faded;
 use crate::window::draw::viewer::Viewer;
@@ -52,14 +52,24 @@ pub(super) fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
 }
 
 pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
-    let is_dragged =
-        |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].grip != Grip::Tap);
+    let turns = |name: &str| {
+        let (joint, _) = world.controls[world.controls.position(name)?].joints().first()?;
+        Some(world.joints[*joint].hinge)
+    };
+    let landmark = |spot: &Spot| {
+        let anchor = Anchor::Node(world.scene.node(spot).ok()?);
+        let model = world.figures.iter().filter(|figure| figure.anchor == anchor).find_map(|figure| figure.model)?;
+        Some(world.scene.models.name(model).replace('_', " "))
+    };
     let has_handle =
         |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].has_handle());
     let deed = |next: &Move| match next {
+        Move::Walk(spot) if let Some(thing) = landmark(spot) => format!("go to the {thing} in the ring"),
         Move::Walk(_) => "walk to the ring".to_owned(),
         Move::Use(name, Some(Setting::Node(_))) => format!("lead the {name} to the ring"),
-        Move::Use(name, Some(Setting::Number(_))) if is_dragged(name) => format!("bring the {name} onto the dots"),
+        Move::Use(name, _) if let Some(turns) = turns(name) => {
+            format!("{} the {name} onto the dots", if turns { "turn" } else { "slide" })
+        }
         Move::Use(name, None) if has_handle(name) => "tap what is in the ring".to_owned(),
         other => other.to_string(),
     };
@@ -67,8 +77,8 @@ pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
         Hint::Next(next, false) => format!("Hint: {}.", deed(next)),
         Hint::Next(next, true) => format!("Hint: wait for your moment, then {}.", deed(next)),
         Hint::Wait => "Hint: just wait.".into(),
-        Hint::Undo(steps) => format!("There is no way on from here. Undo {}.", crate::fault::counted(*steps, "step")),
-        Hint::Restart => "There is no way on from here. Restart the level.".into(),
+        Hint::Undo(steps) => format!("No way on was found. Undo {}.", crate::fault::counted(*steps, "step")),
+        Hint::Restart => "No way on was found. Restart the level.".into(),
         Hint::Nothing => "No way to win was found.".into(),
     }
 }

@@ -52,7 +52,7 @@ fn the_keyboard_alone_plays_from_the_menu_to_the_next_level_which_resumes() {
     window.keys("Return");
     window.expect("opened one");
     window.keys("h");
-    window.expect("Hint: bring the bridge onto the dots");
+    window.expect("Hint: turn the bridge onto the dots");
     window.keys("Tab e");
     for place in ["b", "[2, 0, 0]", "[3, 0, 0]", "e", "[6, 0, -1] of bridge", "middle", "[6, 0, 1] of bridge"] {
         window.xdotool("sleep 0.2 key Right");

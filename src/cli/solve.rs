@@ -86,7 +86,7 @@ pub(super) fn summary(solution: &Solution) -> String {
     match (&solution.verdict, solution.verdict.uses()) {
         (_, Some(uses)) => format!("solved in {} ({states})", counted(uses, "use")),
         (Verdict::Unknown(why), _) => format!("unknown: {why}"),
-        _ => format!("unsolvable: none of its {states} is a win"),
+        _ => format!("unsolvable: no play wins ({states})"),
     }
 }
 

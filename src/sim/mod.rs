@@ -175,7 +175,7 @@ impl Sim {
     /// Once events and rules have had their say, lets actors fall, or else take their next steps.
     /// Returns whether anything is left to hear of.
     pub fn react(&mut self) -> bool {
-        self.released = None;
+        self.is_unsettled |= self.released.take().is_some();
         self.settle();
         if !self.changed {
             self.drop_the_unsupported();

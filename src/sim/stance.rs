@@ -111,7 +111,10 @@ impl Sim {
                 }
             });
         }
-        for (joint, _) in self.state.held.iter().flat_map(|control| self.world.controls[*control].joints()) {
+        // One that was just let go of stays loose until the rules have said where it goes.
+        for (joint, _) in
+            self.state.held.iter().chain(&self.released).flat_map(|control| self.world.controls[*control].joints())
+        {
             driven[*joint] = true;
         }
         for (index, mut loose) in driven.into_iter().enumerate() {

@@ -369,3 +369,24 @@ fn a_stray_change_is_found_however_late_it_comes() {
     assert!(solution.mishaps[0].fault.message.contains("`late` was changed during play"));
     assert_eq!(count_uses(&solution.mishaps[0].moves), 150);
 }
+
+#[test]
+fn a_way_waits_and_does_not_pace() {
+    let level = format!(
+        "{ROW} level.goal {{ 4, 0, 0 }} local clock = level.timer 'clock' clock:start(5)
+         graph.cut({{ 3, 0, 0 }}, {{ 4, 0, 0 }}, {{ when = function() return clock:left() > 2 or not clock:running() end }})"
+    );
+    let Verdict::Solved(moves) = solve(&level).verdict else { panic!() };
+    assert_eq!(moves.iter().filter(|next| matches!(next, Move::Walk(_))).count(), 1, "{}", in_words(&moves));
+}
+
+#[test]
+fn a_released_part_rests_only_at_its_new_stop() {
+    let mut game = Workshop::with(&format!(
+        "{BRIDGE} local s = level.state {{ rests = '' }} bridge.joint:on('rest', function(stop) s.rests = s.rests .. stop end)"
+    ))
+    .game();
+    let to = |stop| Move::Release(tribar::game::Setting::Number(stop));
+    game.make(&[Move::Grab("bridge".into()), to(2.0), Move::Grab("bridge".into()), to(2.0)]);
+    assert_eq!(game.ask("tonumber(s.rests)"), "22");
+}

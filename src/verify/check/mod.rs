@@ -141,12 +141,8 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
 
 fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
     let warn = |kind, message, handle| Finding::new(Severity::Warning, kind, message, stage.script.site(handle));
-    if !survey.complete {
-        return vec![warn(
-            "unfinished",
-            format!("dead ends are unknown: the search stopped at {} states", survey.states),
-            None,
-        )];
+    if let Some(why) = &survey.unfinished {
+        return vec![warn("unfinished", format!("dead ends are unknown: {why}"), None)];
     }
     let (sim, mut findings) = (stage.sim(), Vec::new());
     let world = sim.world();

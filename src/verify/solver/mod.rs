@@ -224,8 +224,10 @@ impl<'a> Solver<'a> {
                 best.verdict = Verdict::Solved(editor.shorten(!standing.is_proved));
                 best.doubt = (!standing.is_proved && best.verdict.uses() > Some(0)).then_some(obstacle);
             }
+            _ if !best.mishaps.is_empty() && !best.is_endless => {
+                best.verdict = Verdict::Unknown("some moves fail with an error".into())
+            }
             _ if !standing.is_proved => best.verdict = Verdict::Unknown(obstacle),
-            _ if !best.mishaps.is_empty() => best.verdict = Verdict::Unknown("some moves fail with an error".into()),
             _ => {}
         }
         best
@@ -242,8 +244,9 @@ impl<'a> Solver<'a> {
     }
 
     fn why_stopped(&self, search: &Search, haste: Option<Haste>) -> String {
-        let growing =
-            (search.plan.aim == Aim::AnyWin).then(|| growth::most_varied(&self.explorer, &search.samples)).flatten();
+        let growing = (!matches!(search.plan.aim, Aim::Fewest(_)))
+            .then(|| growth::most_varied(&self.explorer, &search.samples))
+            .flatten();
         let growing = growing.map(|what| format!("; {what} kept taking new values")).unwrap_or_default();
         let which = match haste.filter(|_| search.plan.grain != Grain::Calm) {
             Some(haste) if search.plan.aim == Aim::AnyWin => {

@@ -60,8 +60,11 @@ pub(super) fn next(standing: Standing, effort: &Effort, races: bool) -> Option<P
         (Some(last), Some(uses)) if last.aim == Aim::AnyWin => (last.grain, Aim::Fewest(uses.checked_sub(1)?)),
         (Some(last), Some(uses)) => (finer(last.grain).filter(|_| effort.thorough)?, Aim::Fewest(uses.checked_sub(1)?)),
     };
-    let is_refining = grain == Grain::Exact || aim != Aim::AnyWin && (grain == Grain::Brisk || !effort.thorough);
-    let share = (effort.states / (limits::SOLVER_STATES / limits::REFINING_STATES)).max(limits::REFINING_STATES);
-    let states = if is_refining { effort.states.min(share) } else { effort.states };
+    let share = match (grain, aim) {
+        (Grain::Calm, _) if aim == Aim::AnyWin || effort.thorough => 1,
+        (Grain::Brisk, Aim::AnyWin) => 4,
+        _ => limits::SOLVER_STATES / limits::REFINING_STATES,
+    };
+    let states = effort.states.min(limits::REFINING_STATES).max(effort.states / share);
     Some(Plan { grain, aim, states, races: races && grain != Grain::Calm })
 }

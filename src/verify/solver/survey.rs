@@ -28,8 +28,8 @@ pub(in crate::verify) struct DeadEnd {
 pub(in crate::verify) struct Survey {
     pub map: Map,
     pub states: usize,
-    /// Whether the map has all its states.
-    pub complete: bool,
+    /// Why the map does not have all its states.
+    pub unfinished: Option<String>,
     /// Why a quicker player may get where the map does not go.
     pub doubt: Option<&'static str>,
     pub unreached_marks: Vec<String>,
@@ -64,12 +64,13 @@ impl Solver<'_> {
             }
         }
         let complete = end == End::Exhausted;
+        let unfinished = (!complete).then(|| self.why_stopped(&search, None));
         let haste = search.findings.haste.unwrap_or(super::Haste::Deadline);
         let doubt = (!search.covers_all_play()).then_some(haste.words());
         let unreached_marks = unreached_marks(self.stage(), &entered);
         let is_worth_a_look = complete && mishaps.is_empty() && solution.verdict.uses().is_some();
         let dead_end = is_worth_a_look.then(|| self.dead_end(&search)).flatten();
-        Survey { states: search.states(), map: search.map, complete, doubt, unreached_marks, mishaps, dead_end }
+        Survey { states: search.states(), map: search.map, unfinished, doubt, unreached_marks, mishaps, dead_end }
     }
 
     /// The first state of a map from which there is no way on.

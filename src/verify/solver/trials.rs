@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::explorer::Explorer;
 use crate::action::{Action, Signal};
 use crate::fault::Fault;
-use crate::game::Rest;
+use crate::game::{Rest, Stage};
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
-use crate::script::Stopwatch;
+use crate::script::{Observed, Stopwatch};
 use crate::sim::{Event, Handle, Kind, Outcome, Run, State};
 
 /// So many versions of the kept tables are shown to the labels and looks, besides those of the search's own states.
@@ -80,20 +80,27 @@ impl Explorer {
         for &timer in deadlines {
             self.stage.sim_mut().restore(state);
             self.stage.sim_mut().edit().timers[timer] = None;
-            self.stage.sim_mut().raise(Event::Done(timer));
-            self.stage.resolve()?;
-            match self.stage.sim().state().outcome {
-                Outcome::Lost(_) => {}
-                // Play goes on, so when it runs out may matter.
-                Outcome::Playing => _ = self.stage.script.observed().clocks.insert(timer),
-                Outcome::Won => {
-                    let fault = Fault::new("running out of this timer wins the level, so it is no `deadline`");
-                    return Err(fault.at(self.stage.script.site(Some(Handle::new(Kind::Timer, timer)))));
-                }
+            if !self.loses_wherever_the_player_is(timer)? {
+                self.stage.script.observed().clocks.insert(timer);
+            }
+            if self.stage.sim().state().outcome == Outcome::Won {
+                let fault = Fault::new("running out of this timer wins the level, so it is no `deadline`");
+                return Err(fault.at(self.stage.script.site(Some(Handle::new(Kind::Timer, timer)))));
             }
             self.play_the_ending()?;
         }
         Ok(())
+    }
+
+    /// Lets a deadline run out. Unless that is sure to lose, when it does so may matter.
+    fn loses_wherever_the_player_is(&mut self, timer: usize) -> Result<bool, Fault> {
+        let is_lost = |stage: &Stage| matches!(stage.sim().state().outcome, Outcome::Lost(_));
+        let before = std::mem::take(&mut *self.stage.script.observed());
+        let heard = self.stage.script.dispatch(&Event::Done(timer));
+        let handlers_lose = is_lost(&self.stage) && *self.stage.script.observed() == Observed::default();
+        let result = self.stage.script.leave(heard).and_then(|()| self.stage.resolve());
+        let read = std::mem::replace(&mut *self.stage.script.observed(), before);
+        result.map(|()| handlers_lose || is_lost(&self.stage) && read == Observed::default())
     }
 
     fn play_the_ending(&mut self) -> Result<(), Fault> {

@@ -69,15 +69,18 @@ pub(super) struct Editor<F> {
     proves: F,
     replayed: usize,
     beats: Vec<Beat>,
+    /// The way as it was found, to the tick.
+    timed: Vec<Beat>,
 }
 
 impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
     pub fn new(game: Game, proves: F) -> Self {
-        Self { start: game.place(), game, proves, replayed: 0, beats: Vec::new() }
+        Self { start: game.place(), game, proves, replayed: 0, beats: Vec::new(), timed: Vec::new() }
     }
 
     /// There is none if the way does not replay.
     pub fn take(mut self, beats: Vec<Beat>) -> Option<Self> {
+        self.timed.clone_from(&beats);
         (self.adopt(untimed(&beats)) || self.adopt(beats)).then_some(self)
     }
 
@@ -87,6 +90,22 @@ impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
 
     /// The way with nothing needless in it. Only with `drops_uses` are uses left out.
     pub fn shorten(mut self, drops_uses: bool) -> Vec<Move> {
+        let (plain, beats) = (self.trim(drops_uses), self.beats.len());
+        // Walks that only pass the time become a wait, which takes the way with its ticks.
+        let paces = |(at, next): (usize, &Move)| {
+            matches!(next, Move::Walk(_)) && plain[..at].iter().rev().take(8).any(|earlier| earlier == next)
+        };
+        if !plain.iter().enumerate().any(paces) || !self.adopt(self.timed.clone()) {
+            return plain;
+        }
+        let timed = self.trim(drops_uses);
+        if self.beats.len() < beats && super::count_uses(&timed) <= super::count_uses(&plain) { timed } else { plain }
+    }
+
+    fn trim(&mut self, drops_uses: bool) -> Vec<Move> {
+        if self.beats.len() > 1 {
+            self.untime(self.beats.len() - 1);
+        }
         loop {
             let (before, mut at) = (self.beats.len(), 1);
             while at < self.beats.len() && self.replayed < REPLAYED_MOVES {
@@ -101,14 +120,17 @@ impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
                 break;
             }
         }
-        for at in (1..self.beats.len()).rev() {
-            if self.beats[at].1.is_some() && self.replayed < REPLAYED_MOVES {
-                let mut patient = self.beats.clone();
-                patient[at].1 = None;
-                self.adopt(patient);
-            }
-        }
+        (1..self.beats.len()).rev().for_each(|at| self.untime(at));
         self.moves()
+    }
+
+    /// Lets a move go on until all is still, if that will do.
+    fn untime(&mut self, at: usize) {
+        if self.beats[at].1.is_some() && self.replayed < REPLAYED_MOVES {
+            let mut patient = self.beats.clone();
+            patient[at].1 = None;
+            self.adopt(patient);
+        }
     }
 
     fn adopt(&mut self, beats: Vec<Beat>) -> bool {

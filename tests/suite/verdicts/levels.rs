@@ -14,10 +14,13 @@ level.goal(E)
 ";
 
 /// Whole obstacles that haste may get past, since single lines seldom add up to one. The last three need no other joint.
-const OBSTACLES: [&str; 10] = [
+const OBSTACLES: [&str; 11] = [
     "NEAR:on('enter', function() clock:start(TIME + TIME) end) graph.cut(C, D, { when = function() return not clock:running() end })",
     "NEAR:on('enter', function() s.a = true action.run(action.sequence { action.delay(TIME), action.emit 'shut' }, { name = 'shut' }) end)
      level.on('shut', function() s.a = false end) graph.cut(C, D, { when = function() return not s.a end })",
+    "local flood = level.timer('flood', { deadline = true }) NEAR:on('enter', function() flood:start(TIME + TIME) end)
+     flood:on('done', function() if p:node() == NODE then s.a = not s.a else level.lose() end end)
+     graph.cut(C, D, { when = function() return not s.a end })",
     "B:on('enter', function() p:walk(NODE) end) NODE:on('enter', function() if p:node() ~= B then level.lose() end end)",
     "B:on('enter', function() p:walk(A) end) graph.link(A, S, { travel = 'jump' }) S:on('enter', function() p:walk(B) end) graph.link(B, I)",
     "local bell = level.control { name = 'bell' } bell:allow(function() return p:node() == B end)
@@ -145,7 +148,7 @@ pub fn tiny_level(seed: u64) -> String {
         text += &writer.line(&["", "control:allow(RULE)", "control:allow(RULE)"], &[]);
     }
     text += &match writer.random.bool() {
-        true => writer.line(&OBSTACLES[..if writer.has_a_joint { 7 } else { 10 }], &[]),
+        true => writer.line(&OBSTACLES[..if writer.has_a_joint { 8 } else { 11 }], &[]),
         false => writer
             .line(&["graph.cut(B, C, { when = RULE })", "graph.cut(D, E, { when = RULE })", "tile:when(RULE)"], &[]),
     };

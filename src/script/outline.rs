@@ -23,7 +23,7 @@ impl<'a> Outline<'a> {
         let mut outline = Self { words: Vec::new(), lines: Vec::new(), ends: Vec::new(), openers: Vec::new() };
         let (mut line, mut counted, mut open) = (1, 0, Vec::new());
         for (at, range) in words(text).into_iter().enumerate() {
-            line += text[counted..range.start].matches('\n').count();
+            line += line_breaks(&text[counted..range.start]);
             counted = range.start;
             outline.lines.push(line);
             outline.ends.push(at);
@@ -100,6 +100,16 @@ impl<'a> Outline<'a> {
         let word = self.word(at);
         ["", ";"].contains(&word) || is_name(word) || KEYWORDS.contains(&word) && !["and", "or"].contains(&word)
     }
+}
+
+/// Counts as Lua does, to which either of CR and LF is a break, and so is a pair of them.
+fn line_breaks(text: &str) -> usize {
+    let (mut bytes, mut breaks) = (text.bytes().peekable(), 0);
+    while let Some(byte) = bytes.find(|byte| b"\r\n".contains(byte)) {
+        bytes.next_if(|next| b"\r\n".contains(next) && *next != byte);
+        breaks += 1;
+    }
+    breaks
 }
 
 pub(super) fn is_name(word: &str) -> bool {

@@ -16,7 +16,7 @@ pub(super) fn words(text: &str) -> Vec<Range<usize>> {
         let comment = rest.strip_prefix("--");
         let length = match first {
             _ if comment.is_some() => {
-                comment.and_then(long_bracket).map(|length| length + 2).or_else(|| rest.find('\n'))
+                comment.and_then(long_bracket).map(|length| length + 2).or_else(|| rest.find(['\n', '\r']))
             }
             '"' | '\'' => {
                 let mut escaped = false;

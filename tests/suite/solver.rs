@@ -297,8 +297,10 @@ fn ornaments_add_no_states() {
     ];
     let level = format!("{BRIDGE} graph.cut('goal', {{ 6, 0, 1 }}) graph.cut('goal', {{ 6, 0, -1 }})\n");
     let plain = solve(&level);
-    for ornament in ornaments {
-        let adorned = solve(&format!("{level}{ornament}"));
+    for (ornament, line_end) in
+        ornaments.into_iter().flat_map(|ornament| ["\n", "\r\n", "\r"].map(|end| (ornament, end)))
+    {
+        let adorned = solve(&format!("{level}-- For show.\n{ornament}").replace('\n', line_end));
         assert_eq!((adorned.verdict, adorned.states), (Verdict::Unsolvable, plain.states), "{ornament}");
     }
 }

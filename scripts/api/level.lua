@@ -74,7 +74,7 @@ function level.outcome() end
 function level.options(name, options, types) end
 
 ---@class TimerOptions
----@field deadline? boolean Running out is never good. This keeps the solver's search small.
+---@field deadline? boolean Running out loses the level, wherever the player is. That keeps the solver's search small.
 
 ---Declares a timer, which stands still until it is started.
 ---@param name string

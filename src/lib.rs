@@ -3,6 +3,7 @@
 //! `docs/architecture.md` describes the modules, each of which imports only those before it there.
 
 pub mod action;
+pub mod art;
 pub mod cli;
 pub mod fault;
 pub mod game;

@@ -14,6 +14,19 @@ pub const THINGS: usize = 100_000;
 pub const MODEL_PIECES: usize = 1000;
 /// Pieces of models in all ornaments together, and in all props and actors.
 pub const DRAWN_PIECES: usize = 1_000_000;
+/// Of one glTF file, with each use of a mesh counted.
+pub const MODEL_TRIANGLES: usize = 200_000;
+/// The nodes of one glTF file, and also its meshes' primitives.
+pub const MODEL_NODES: usize = 2000;
+pub const MODEL_SKINS: usize = 64;
+pub const SKIN_JOINTS: usize = 255;
+/// In a model's walk and idle animations together.
+pub const MODEL_KEYS: usize = 500_000;
+pub const CHANNEL_KEYS: usize = 4000;
+/// Triangles of files: in all that a level names, in all its ornaments, and in all its props and actors.
+pub const DRAWN_TRIANGLES: usize = 2_000_000;
+/// In all the pictures and textures of a level.
+pub const ART_PIXELS: usize = 64_000_000;
 pub const CONTROL_VALUES: usize = 1000;
 pub const GOALS: usize = 1000;
 pub const TWEAKS: usize = 1000;

@@ -87,6 +87,9 @@ pub struct Play {
     /// Print a line for each frame that shows a level opened, reloaded or ended, and for each verdict
     #[arg(long)]
     pub verbose: bool,
+    /// Print the name, text and place of each widget as JSON, whenever they change
+    #[arg(long)]
+    pub widgets: bool,
 }
 
 #[derive(Args, Default)]

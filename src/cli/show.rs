@@ -17,11 +17,21 @@ use crate::verify::solver::{Effort, Solver, Verdict};
 use crate::window::{self, Launch};
 
 fn launch(pack: Pack, level: Option<PackFile>) -> Launch {
-    Launch { pack, level, size: [1280, 720], fresh: false, record: None, show: None, frames: None, verbose: false }
+    Launch {
+        pack,
+        level,
+        size: [1280, 720],
+        fresh: false,
+        record: None,
+        show: None,
+        frames: None,
+        verbose: false,
+        reports_widgets: false,
+    }
 }
 
 pub(super) fn play(arguments: Play) -> Exit {
-    let Play { what, record, fresh, size, frames, verbose } = arguments;
+    let Play { what, record, fresh, size, frames, verbose, widgets } = arguments;
     must_be_new(record.as_ref())?;
     let launch = match what {
         Some(word) if !means_pack(&word) => find_level(&word).map(|level| launch(level.pack.clone(), Some(level)))?,
@@ -33,7 +43,15 @@ pub(super) fn play(arguments: Play) -> Exit {
             launch(pack, only)
         }
     };
-    window::play(Launch { size: size.unwrap_or(launch.size), fresh, record, frames, verbose, ..launch })?;
+    window::play(Launch {
+        size: size.unwrap_or(launch.size),
+        fresh,
+        record,
+        frames,
+        verbose,
+        reports_widgets: widgets,
+        ..launch
+    })?;
     Ok(Status::Success)
 }
 
@@ -82,11 +100,11 @@ pub(super) fn shot(arguments: &Shot) -> Exit {
     }
     let game = graph::pose(&arguments.posed, false)?;
     let bytes = match &arguments.sheet {
-        Some(control) => window::sheet(&stops(arguments, control, &game)?, arguments.size)?,
+        Some(control) => window::contact_sheet(&stops(arguments, control, &game)?, arguments.size)?,
         None if is_animation => {
             window::animation(game.blueprint().game(None)?, &moves_to_animate(arguments, &game)?, arguments.size)?
         }
-        None => window::sheet(&[game], arguments.size)?,
+        None => window::contact_sheet(&[game], arguments.size)?,
     };
     pack::replace(output, &bytes)?;
     Ok(Status::Success)

@@ -100,7 +100,7 @@ impl Archive {
     }
 }
 
-/// A zip of a pack's levels, scenes, sounds, tests, readme and licence, which is not on disk yet.
+/// A zip of a pack's levels, scenes, art, sounds, tests, readme and licence, which is not on disk yet.
 pub struct Zipped {
     pub bytes: Arc<[u8]>,
     pub file_count: usize,
@@ -131,12 +131,17 @@ fn paths_to_share(pack: &Pack, root: &Path) -> Result<Vec<String>, Fault> {
     let is_notice = |name: &String| ["README", "LICENSE"].iter().any(|word| name.to_uppercase().starts_with(word));
     let (notice_folders, mut paths): (Vec<_>, Vec<_>) =
         pack.list("").into_iter().filter(is_notice).partition(|name| root.join(name).is_dir());
-    for folder in ["scenes", "scripts", "sounds", "tests"].map(String::from).into_iter().chain(notice_folders) {
+    let folders = ["models", "pictures", "scenes", "scripts", "sounds", "tests"];
+    for folder in folders.map(String::from).into_iter().chain(notice_folders) {
         let tree = pack.tree(&format!("{folder}/"));
         if let Some(fault) = tree.fault {
             return Err(fault);
         }
-        let is_shared = |path: &String| is_notice(path) || has_extension(path, &["lua", "toml", "txt", "wav", "ogg"]);
+        let extensions = match folder.as_str() {
+            "models" | "pictures" => &["glb", "gltf", "bin", "png", "jpg", "jpeg", "txt"][..],
+            _ => &["lua", "toml", "txt", "wav", "ogg"],
+        };
+        let is_shared = |path: &String| is_notice(path) || has_extension(path, extensions);
         paths.extend(tree.files.into_iter().filter(is_shared));
     }
     paths.sort();

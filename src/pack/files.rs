@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::names::has_extension;
-use super::{Pack, Source, builtin_text, folder};
+use super::{Asset, Pack, Source, builtin_text, folder};
 use crate::fault::{self, Fault, Site};
 use crate::limits;
 
@@ -19,11 +19,12 @@ type Fetched = (Option<PathBuf>, Vec<u8>);
 pub struct Files {
     pack: Pack,
     seen: BTreeMap<String, Found<Arc<Source>>>,
+    assets: BTreeMap<String, Found<Arc<Asset>>>,
 }
 
 impl Files {
     pub fn new(pack: Pack) -> Self {
-        Self { pack, seen: BTreeMap::new() }
+        Self { pack, seen: BTreeMap::new(), assets: BTreeMap::new() }
     }
 
     pub fn pack(&self) -> &Pack {
@@ -98,12 +99,35 @@ impl Files {
 
     pub fn own(&mut self, path: &str) -> Found<Arc<Source>> {
         if !self.seen.contains_key(path) {
-            limits::at_most(self.seen.len() + 1, limits::LEVEL_FILES, "files").map_err(Fault::new)?;
-            let held: usize = self.seen.values().flatten().flatten().map(|source| source.text.len()).sum();
-            limits::at_most(held, limits::LEVEL_BYTES, "bytes in a level's files").map_err(Fault::new)?;
+            self.must_have_room().map_err(Fault::new)?;
             self.seen.insert(path.to_owned(), self.read(path));
         }
         self.seen[path].clone()
+    }
+
+    /// A model, a picture, or a file that a model refers to. The message of a failure begins with the path.
+    pub fn asset(&mut self, path: &str) -> Result<Arc<Asset>, String> {
+        if !self.assets.contains_key(path) {
+            self.must_have_room()?;
+            self.assets.insert(path.to_owned(), self.read_asset(path));
+        }
+        let found = self.assets[path].clone().map_err(|fault| format!("{path}: {}", fault.message))?;
+        found.ok_or_else(|| {
+            let folder = &path[..path.find('/').map_or(0, |slash| slash + 1)];
+            let known = if folder.is_empty() { Vec::new() } else { self.pack.tree(folder).files };
+            fault::unknown("file", path, known)
+        })
+    }
+
+    fn must_have_room(&self) -> Result<(), String> {
+        limits::at_most(self.seen.len() + self.assets.len() + 1, limits::LEVEL_FILES, "files")?;
+        let texts = self.seen.values().flatten().flatten().map(|source| source.text.len());
+        let assets = self.assets.values().flatten().flatten().map(|asset| asset.bytes.len());
+        limits::at_most(texts.chain(assets).sum(), limits::LEVEL_BYTES, "bytes in a level's files")
+    }
+
+    fn read_asset(&self, path: &str) -> Found<Arc<Asset>> {
+        Ok(self.fetch(path)?.map(|(disk, bytes)| Arc::new(Asset { disk, ..Asset::new(bytes) })))
     }
 
     /// Reads a file as if it had this text.
@@ -119,21 +143,24 @@ impl Files {
     /// The same files, as they are on disk now.
     pub fn reread(&self) -> Self {
         let seen = self.seen.keys().map(|path| (path.clone(), self.read(path))).collect();
-        Self { pack: self.pack.clone(), seen }
+        let assets = self.assets.keys().map(|path| (path.clone(), self.read_asset(path))).collect();
+        Self { pack: self.pack.clone(), seen, assets }
     }
 
-    /// Whether a file that had text in `before` is now empty or gone, as in the middle of a save.
+    /// Whether a file that had content in `before` is now empty or gone, as in the middle of a save.
     pub(super) fn looks_half_saved(&self, before: &Self) -> bool {
-        let has_text = |found: &Found<Arc<Source>>| matches!(found, Ok(Some(s)) if !s.text.is_empty());
-        self.seen.iter().any(|(path, now)| now.is_ok() && !has_text(now) && before.seen.get(path).is_some_and(has_text))
+        has_been_emptied(&self.seen, &before.seen, |source| source.text.is_empty())
+            || has_been_emptied(&self.assets, &before.assets, |asset| asset.bytes.is_empty())
     }
 
     /// Every path that was asked for, found or not, and where links among them lead.
     pub(super) fn paths(&self) -> Vec<PathBuf> {
         let Some(root) = self.pack.root() else { return Vec::new() };
-        let asked = self.seen.keys().filter(|path| stays_inside(path)).map(|path| root.join(path));
+        let asked =
+            self.seen.keys().chain(self.assets.keys()).filter(|path| stays_inside(path)).map(|path| root.join(path));
         let real = self.seen.values().flatten().flatten().filter_map(|source| source.disk.clone());
-        asked.chain(real).collect()
+        let real_assets = self.assets.values().flatten().flatten().filter_map(|asset| asset.disk.clone());
+        asked.chain(real).chain(real_assets).collect()
     }
 
     /// The stems of the files that could have been meant in place of a missing one.
@@ -166,6 +193,15 @@ impl Files {
         let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
         full.strip_prefix(here).unwrap_or(&full).display().to_string()
     }
+}
+
+fn has_been_emptied<T>(
+    now: &BTreeMap<String, Found<T>>,
+    before: &BTreeMap<String, Found<T>>,
+    is_empty: impl Fn(&T) -> bool,
+) -> bool {
+    let has_content = |found: &Found<T>| matches!(found, Ok(Some(file)) if !is_empty(file));
+    now.iter().any(|(path, now)| now.is_ok() && !has_content(now) && before.get(path).is_some_and(has_content))
 }
 
 fn stays_inside(path: &str) -> bool {

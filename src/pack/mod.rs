@@ -1,6 +1,7 @@
 //! Finding, reading, embedding and watching a pack's files.
 
 mod archive;
+mod asset;
 mod builtin;
 mod contents;
 mod files;
@@ -15,9 +16,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 pub use archive::{Archive, Zipped};
+pub use asset::Asset;
 pub use builtin::{builtin_files, builtin_text};
 pub use files::Files;
-pub use names::{must_be_portable, same_name};
+pub use names::{has_extension, must_be_portable, same_name};
 pub use source::Source;
 pub use watch::Watcher;
 pub use write::{create, io_fault, replace, rewrite};

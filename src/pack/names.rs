@@ -30,7 +30,7 @@ pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '#'])
 }
 
-pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
+pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
     name.rsplit_once('.').is_some_and(|(_, given)| extensions.iter().any(|known| given.eq_ignore_ascii_case(known)))
 }
 

@@ -7,16 +7,20 @@ use super::{Block, Flaw, GROUND, Paint, Part, PartId, Role, Scene, SceneSpec, Sh
 use crate::fault;
 use crate::lattice::{Cell, Dir};
 use crate::limits;
+use crate::pack::Files;
 
 impl Scene {
     /// Adds to the scene. A block replaces an earlier one of its kind in the same cell and part.
-    pub fn add(&mut self, spec: &SceneSpec) -> Result<(), Flaw> {
+    pub fn add(&mut self, spec: &SceneSpec, files: &mut Files) -> Result<(), Flaw> {
         if let Some(palette) = &spec.palette {
             self.palette = palette.0.clone();
         }
         self.water = spec.water.map(|height| height.0 as f32).or(self.water);
+        if let Some(file) = &spec.backdrop {
+            self.set_backdrop(file, files).map_err(|why| Flaw::at(&["backdrop"], why))?;
+        }
         for (name, model) in &spec.models {
-            self.add_model(name, model).map_err(|why| Flaw::at(&["models", name], why))?;
+            self.add_model(name, model, files).map_err(|why| Flaw::at(&["models", name], why))?;
         }
         self.add_blocks(GROUND, &spec.blocks, &["blocks"])?;
         for (name, part) in &spec.parts {
@@ -30,12 +34,6 @@ impl Scene {
             self.marked.entry(node).or_insert(index);
         }
         Ok(())
-    }
-
-    /// Counts the pieces of a model that is used `times` more times.
-    fn use_model(&mut self, model: usize, times: usize) -> Result<(), String> {
-        self.drawn_pieces += self.models[model].pieces.len() * times;
-        limits::at_most(self.drawn_pieces, limits::DRAWN_PIECES, "pieces of ornaments")
     }
 
     /// Adds a part, after its parent, unless the scene has it already.
@@ -98,7 +96,7 @@ impl Scene {
         limits::at_most(self.written, limits::BLOCKS, "blocks")?;
         let block = self.block(part, spec)?;
         if let Shape::Ornament(model) = block.shape {
-            self.use_model(model as usize, count)?;
+            self.ornament_load.add(&self.models[model as usize], count, "ornaments")?;
         }
         self.blocks.reserve(count);
         self.by_cell.reserve(count);
@@ -115,7 +113,9 @@ impl Scene {
     fn block(&self, part: PartId, spec: &BlockSpec) -> Result<Block, String> {
         let word = spec.shape.as_deref().unwrap_or("cube");
         let shape = if spec.shape.is_some() { self.shape(word)? } else { Shape::Cube };
-        let up = spec.up.map_or(Dir::PosY, |up| up.0);
+        // A model that faces up or down, such as a mural on a floor, has its top toward the back.
+        let lies_flat = matches!(shape, Shape::Ornament(_)) && spec.facing.is_some_and(|facing| facing.0.axis() == 1);
+        let up = spec.up.map_or(if lies_flat { Dir::NegZ } else { Dir::PosY }, |up| up.0);
         let facing = match spec.facing {
             Some(facing) => facing.0,
             None if shape == Shape::Cube || matches!(shape, Shape::Ornament(_)) => up.usual_facing(),

@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::model::ModelSpec;
+use super::model_spec::ModelSpec;
 use super::paint::PaletteSpec;
 use super::values::{CellSpec, DirSpec, LayerSpec, Number, PivotSpec, Triple};
 use super::{Paint, Spot};
@@ -23,13 +23,15 @@ pub struct SceneSpec {
     pub(super) palette: Option<PaletteSpec>,
     /// The height of the water's surface.
     pub(super) water: Option<Number>,
+    /// A .png or .jpg file in `pictures/`, which fills the window behind the level.
+    pub(super) backdrop: Option<String>,
     /// The blocks that never move.
     pub(super) blocks: Vec<BlockSpec>,
     /// Named rigid groups of blocks.
     pub(super) parts: BTreeMap<String, PartSpec>,
     /// Names for faces that can be walked on.
     pub(super) marks: BTreeMap<String, MarkSpec>,
-    /// Figures and ornaments, put together from simple solids.
+    /// Figures and ornaments, put together from simple solids or read from files.
     pub(super) models: BTreeMap<String, ModelSpec>,
 }
 

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Scene, SceneSpec};
 use crate::fault::{self, Fault, Site};
-use crate::pack::Source;
+use crate::pack::{Files, Source};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -72,15 +72,17 @@ impl fmt::Display for Flaw {
 static COMPILED: Mutex<Vec<(u128, Weak<Scene>)>> = Mutex::new(Vec::new());
 
 impl Scene {
-    /// The scene in a TOML file, shared with every game that has the same text.
-    pub fn compile(source: &Source) -> Result<Arc<Self>, Fault> {
+    /// The scene in a TOML file, shared with every game that has the same text and art.
+    pub fn compile(source: &Source, files: &mut Files) -> Result<Arc<Self>, Fault> {
         let key = xxhash_rust::xxh3::xxh3_128(source.text.as_bytes());
         let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(scene) = compiled().iter().filter(|known| known.0 == key).find_map(|known| known.1.upgrade()) {
+        let twins: Vec<_> =
+            compiled().iter().filter(|known| known.0 == key).filter_map(|known| known.1.upgrade()).collect();
+        if let Some(scene) = twins.into_iter().find(|scene| scene.has_current_art(files)) {
             return Ok(scene);
         }
         let mut scene = Self::default();
-        scene.add_toml(source)?;
+        scene.add_toml(source, files)?;
         let (scene, mut compiled) = (Arc::new(scene), compiled());
         compiled.retain(|known| known.1.strong_count() > 0);
         compiled.push((key, Arc::downgrade(&scene)));
@@ -88,12 +90,12 @@ impl Scene {
     }
 
     /// Adds the scene in a TOML file.
-    pub fn add_toml(&mut self, source: &Source) -> Result<(), Fault> {
+    pub fn add_toml(&mut self, source: &Source, files: &mut Files) -> Result<(), Fault> {
         let spec: SceneSpec = toml::from_str(&source.text).map_err(|error| {
             let site = source.site_of(error.span().map_or(0, |span| span.start));
             Fault::new(fault::reword_serde(error.message())).at(site)
         })?;
-        self.add(&spec).map_err(|flaw| {
+        self.add(&spec, files).map_err(|flaw| {
             let site = source.site_of(flaw.offsets(&source.text).pop().unwrap_or(0));
             Fault::new(flaw.message).at(site)
         })

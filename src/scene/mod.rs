@@ -6,11 +6,14 @@ pub mod edit;
 mod format;
 mod locate;
 mod model;
+mod model_spec;
 mod paint;
 mod schema;
 mod values;
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{IVec3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -19,9 +22,10 @@ use smallvec::SmallVec;
 pub use block::{Block, Port, Shape};
 pub use format::{MarkSpec, SceneSpec};
 pub use locate::{Flaw, Step, site_of_keys};
-pub use model::{Form, Model, Piece, turn};
+pub use model::{Form, Geometry, Load, Model, Piece, turn};
 pub use paint::{Paint, Palette, Rgb, Role};
 
+use crate::art::{Art, Picture};
 use crate::lattice::{Cell, Dir};
 use crate::maps::FxHashMap;
 use crate::named::Named;
@@ -98,11 +102,17 @@ pub struct Scene {
     pub models: Named<Model>,
     /// The height of the water's surface.
     pub water: Option<f32>,
+    pub backdrop: Option<Arc<Picture>>,
+    /// The files that it names.
+    art: BTreeMap<String, Art>,
+    /// The size of each different picture among them, by its hash.
+    pixel_counts: BTreeMap<u128, usize>,
     by_cell: FxHashMap<Cell, SmallVec<[u32; 2]>>,
     /// The first mark of each marked node.
     marked: FxHashMap<NodeId, usize>,
     written: usize,
-    drawn_pieces: usize,
+    ornament_load: Load,
+    file_load: Load,
 }
 
 impl Default for Scene {
@@ -112,17 +122,26 @@ impl Default for Scene {
             blocks: Vec::new(),
             parts: Named::with_nameless("part", Part::default()),
             marks: Named::new("mark"),
-            models: model::library().clone(),
+            models: model_spec::library().clone(),
             water: None,
+            backdrop: None,
+            art: BTreeMap::new(),
+            pixel_counts: BTreeMap::new(),
             by_cell: FxHashMap::default(),
             marked: FxHashMap::default(),
             written: 0,
-            drawn_pieces: 0,
+            ornament_load: Load::default(),
+            file_load: Load::default(),
         }
     }
 }
 
 impl Scene {
+    /// What is in the files that it names.
+    pub fn art(&self) -> impl Iterator<Item = &Art> {
+        self.art.values()
+    }
+
     pub fn part_of(&self, node: NodeId) -> PartId {
         self.blocks[node.block()].part as PartId
     }

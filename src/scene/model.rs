@@ -1,15 +1,13 @@
-//! Models: figures and ornaments put together from simple solids.
+//! Models: figures and ornaments, put together from simple solids or read from files.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use serde::Deserialize;
 
-use super::values::{Number, Triple};
-use super::{Paint, Scene, Shape};
-use crate::named::Named;
-use crate::{fault, limits, pack};
+use super::Paint;
+use crate::art::{ModelFile, Picture};
+use crate::{fault, limits};
 
 /// A solid that fills a unit box, standing on its base.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -76,96 +74,82 @@ impl Piece {
 
     /// The lowest and the highest corner of a box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let place = self.place();
-        let (middle, half) = (place.transform_point3(Vec3::Y / 2.0), place.matrix3.abs() * Vec3::splat(0.5));
-        (middle - half, middle + half)
+        moved_box(self.place(), (Vec3::new(-0.5, 0.0, -0.5), Vec3::new(0.5, 1.0, 0.5)))
     }
+}
+
+/// A box round another one that has been moved.
+pub(super) fn moved_box(place: Affine3A, (low, high): (Vec3, Vec3)) -> (Vec3, Vec3) {
+    let (middle, half) = (place.transform_point3(low.midpoint(high)), place.matrix3.abs() * ((high - low) / 2.0));
+    (middle - half, middle + half)
+}
+
+/// What a model is made of.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Geometry {
+    Pieces(Arc<[Piece]>),
+    /// A glTF file, and the place of its origin.
+    File(Arc<ModelFile>, Affine3A),
+    /// A picture, and the place of a unit square in x and y that shows it.
+    Mural(Arc<Picture>, Affine3A),
 }
 
 /// Stands on the origin and looks along +z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub pieces: Arc<[Piece]>,
+    pub geometry: Geometry,
     /// Its colour, unless the level gives one.
     pub paint: Option<Paint>,
 }
 
 impl Model {
+    pub fn pieces(&self) -> &[Piece] {
+        if let Geometry::Pieces(pieces) = &self.geometry { pieces } else { &[] }
+    }
+
+    /// A box round each piece, or one round all of a file, each by its lowest and its highest corner.
+    pub fn boxes(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let whole = match &self.geometry {
+            Geometry::Pieces(_) => None,
+            Geometry::File(file, place) => Some(moved_box(*place, file.bounds())),
+            Geometry::Mural(_, place) => Some(moved_box(*place, (Vec3::ZERO, Vec3::new(1.0, 1.0, 0.01)))),
+        };
+        self.pieces().iter().map(Piece::bounds).chain(whole)
+    }
+
     /// The lowest and the highest corner of a box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        self.pieces.iter().map(Piece::bounds).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        self.boxes().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
+
+    /// Whether it hangs on a block's side, like a window, and so shares its cell.
+    pub fn is_hung(&self) -> bool {
+        match &self.geometry {
+            Geometry::Pieces(pieces) => pieces.iter().all(|piece| piece.at.z >= 0.45),
+            Geometry::File(..) => self.bounds().0.z >= 0.45,
+            Geometry::Mural(..) => true,
+        }
     }
 }
 
-#[derive(Debug, Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a piece")]
-struct PieceSpec {
-    shape: Option<Form>,
-    at: Option<Triple>,
-    size: Triple,
-    rotation: Option<Triple>,
-    taper: Option<Number>,
-    color: Option<Paint>,
-    swing: Option<Number>,
+/// The work of drawing some models.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Load {
+    pieces: usize,
+    triangles: usize,
 }
 
-#[derive(Debug, Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a model")]
-pub struct ModelSpec {
-    pieces: Vec<PieceSpec>,
-    color: Option<Paint>,
-}
-
-impl ModelSpec {
-    fn build(&self) -> Result<Model, String> {
-        limits::at_most(self.pieces.len(), limits::MODEL_PIECES, "pieces in a model")?;
-        let piece = |(index, spec): (usize, &PieceSpec)| {
-            let taper = spec.taper.map_or(1.0, |taper| taper.0 as f32);
-            if spec.size.vector().min_element() <= 0.0 || taper < 0.0 {
-                return Err(format!("piece {} needs a size above 0 and a taper of 0 or more", index + 1));
-            }
-            Ok(Piece {
-                form: spec.shape.unwrap_or(Form::Box),
-                at: spec.at.map_or(Vec3::ZERO, Triple::vector),
-                size: spec.size.vector(),
-                rotation: spec.rotation.map_or(Vec3::ZERO, Triple::vector),
-                taper,
-                paint: spec.color,
-                swing: spec.swing.map_or(0.0, |swing| swing.0 as f32),
-            })
+impl Load {
+    /// Counts a model so many more times, among `what`.
+    pub fn add(&mut self, model: &Model, times: usize, what: &str) -> Result<(), String> {
+        let (pieces, triangles) = match &model.geometry {
+            Geometry::Pieces(pieces) => (pieces.len(), 0),
+            Geometry::File(file, _) => (file.meshes.len(), file.triangles()),
+            Geometry::Mural(..) => (1, 2),
         };
-        let pieces = self.pieces.iter().enumerate().map(piece).collect::<Result<_, String>>()?;
-        Ok(Model { pieces, paint: self.color })
-    }
-}
-
-pub(super) fn library() -> &'static Named<Model> {
-    static LIBRARY: LazyLock<Named<Model>> = LazyLock::new(|| {
-        #[derive(Deserialize)]
-        struct File {
-            models: BTreeMap<String, ModelSpec>,
-        }
-        let text = pack::builtin_text("scenes/library/models.toml").expect("models are built in");
-        let mut models = Named::new("model");
-        for (name, spec) in toml::from_str::<File>(text).expect("built-in models parse").models {
-            spec.build().and_then(|model| models.add(&name, model)).expect("built-in models are valid");
-        }
-        models
-    });
-    &LIBRARY
-}
-
-impl Scene {
-    /// A pack's model takes the place of a built-in one of the same name.
-    pub(super) fn add_model(&mut self, name: &str, spec: &ModelSpec) -> Result<(), String> {
-        if Shape::NAMED.iter().any(|(shape, _)| shape.eq_ignore_ascii_case(name)) {
-            return Err(format!("a model cannot be called `{name}`, which is a shape"));
-        }
-        let model = spec.build()?;
-        match library().position(name) {
-            Some(index) if self.models[index] == library()[index] => self.models[index] = model,
-            _ => drop(self.models.add(name, model)?),
-        }
-        Ok(())
+        self.pieces += pieces * times;
+        self.triangles += triangles * times;
+        limits::at_most(self.pieces, limits::DRAWN_PIECES, format_args!("pieces of {what}"))?;
+        limits::at_most(self.triangles, limits::DRAWN_TRIANGLES, format_args!("triangles of {what}"))
     }
 }

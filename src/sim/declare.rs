@@ -86,9 +86,9 @@ impl Sim {
     }
 
     pub fn add_figure(&mut self, name: &str, figure: Figure, look: Look) -> Result<usize, String> {
-        let pieces = |model: usize| self.world.scene.models[model].pieces.len();
-        self.world.figure_pieces += figure.model.map_or(0, pieces);
-        limits::at_most(self.world.figure_pieces, limits::DRAWN_PIECES, "pieces of props and actors")?;
+        if let Some(model) = figure.model {
+            self.world.figure_load.add(&self.world.scene.models[model], 1, "props and actors")?;
+        }
         let index = self.world.figures.add(name, figure)?;
         self.state.looks.push(look);
         Ok(index)

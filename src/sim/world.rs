@@ -8,7 +8,7 @@ use crate::graph::Edit;
 use crate::lattice::Dir;
 use crate::maps::FxHashMap;
 use crate::named::Named;
-use crate::scene::{NodeId, PartId, Scene};
+use crate::scene::{Load, NodeId, PartId, Scene};
 
 /// The figure whose look is the camera's.
 pub const CAMERA: usize = 0;
@@ -165,7 +165,7 @@ pub struct World {
     pub entrances: Vec<Entrance>,
     pub player: Option<usize>,
     pub goals: Vec<NodeId>,
-    pub(super) figure_pieces: usize,
+    pub(super) figure_load: Load,
 }
 
 impl Default for World {
@@ -184,7 +184,7 @@ impl Default for World {
             entrances: Vec::new(),
             player: None,
             goals: Vec::new(),
-            figure_pieces: 0,
+            figure_load: Load::default(),
         }
     }
 }

@@ -1,10 +1,8 @@
-//! What is on screen: the menu or a level, and the page over it.
+//! What is on content: the menu or a level, and the page over it.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-use fyrox::event::KeyEvent;
-use fyrox::keyboard::Key;
 use fyrox::window::CursorIcon;
 use glam::Vec2;
 
@@ -12,7 +10,8 @@ use super::Launch;
 use super::audio::{Audio, Order};
 use super::command::{Command, Page};
 use super::draw::gpu::{Drawn, Gpu, Target};
-use super::menu::{self, Menu};
+use super::menu::Menu;
+use super::pages;
 use super::play::{Session, Start, complain_aloud};
 use super::pointing::Pointing;
 use super::services::{Services, Wake};
@@ -37,12 +36,12 @@ impl Context {
     }
 }
 
-enum Screen {
+enum Content {
     Menu(Menu),
     Level(usize, Box<Session>),
 }
 
-impl Screen {
+impl Content {
     fn menu(pack: &Pack, levels: &[PackFile], services: &mut Services) -> Self {
         services.announcements.push("menu".into());
         Self::Menu(Menu::new(levels, progress(pack).ok().as_ref()))
@@ -52,7 +51,7 @@ impl Screen {
 pub struct App {
     pack: Pack,
     levels: Vec<PackFile>,
-    screen: Screen,
+    content: Content,
     page: Option<Page>,
     pub services: Services,
     saved_settings: Settings,
@@ -80,18 +79,18 @@ impl App {
         let mut services = Services { audio: Audio::default(), settings, wake, announcements: Vec::new() };
         services.audio.order(Order::Volume(settings.volume));
         services.audio.order(Order::Pack(Files::new(pack.clone())));
-        let screen = match levels.iter().position(|other| Some(other) == level.as_ref()) {
+        let content = match levels.iter().position(|other| Some(other) == level.as_ref()) {
             Some(index) => {
                 let progress = (show.is_none() && frames.is_none()).then(|| progress(&pack));
                 let start = Start { progress, resumes: !fresh && record.is_none(), show, has_intro: frames.is_none() };
-                Screen::Level(index, Box::new(Session::open(levels[index].clone(), start, &mut services)))
+                Content::Level(index, Box::new(Session::open(levels[index].clone(), start, &mut services)))
             }
-            None => Screen::menu(&pack, &levels, &mut services),
+            None => Content::menu(&pack, &levels, &mut services),
         };
         Ok(Self {
             pack,
             levels,
-            screen,
+            content,
             page: None,
             services,
             saved_settings: settings,
@@ -103,19 +102,19 @@ impl App {
     }
 
     fn session(&self) -> Option<&Session> {
-        if let Screen::Level(_, session) = &self.screen { Some(session) } else { None }
+        if let Content::Level(_, session) = &self.content { Some(session) } else { None }
     }
 
     /// The session, unless a page covers it.
     fn open_session(&mut self) -> Option<(&mut Session, &mut Services)> {
-        match &mut self.screen {
-            Screen::Level(_, session) if self.page.is_none() => Some((session, &mut self.services)),
+        match &mut self.content {
+            Content::Level(_, session) if self.page.is_none() => Some((session, &mut self.services)),
             _ => None,
         }
     }
 
     pub fn context(&self) -> Context {
-        let level = if let Screen::Level(index, _) = self.screen { Some(index) } else { None };
+        let level = if let Content::Level(index, _) = self.content { Some(index) } else { None };
         Context { level, page: self.page, has_dialog: self.session().is_some_and(Session::has_dialog) }
     }
 
@@ -132,18 +131,13 @@ impl App {
         self.open_session().into_iter().for_each(|(session, services)| session.point(pointing, services));
     }
 
-    /// Returns whether a line of text has taken the key.
-    pub fn type_key(&mut self, event: &KeyEvent) -> bool {
-        self.open_session().is_some_and(|(session, services)| session.type_key(event, services))
-    }
-
-    pub fn build_key(&mut self, key: &Key) -> Option<Command> {
-        self.open_session()?.0.build_key(key)
+    pub fn is_building(&self) -> bool {
+        self.page.is_none() && self.session().is_some_and(Session::is_building)
     }
 
     pub fn command(&mut self, command: Command) {
         let settings = &mut self.services.settings;
-        match (command, &mut self.screen) {
+        match (command, &mut self.content) {
             (Command::Quit, _) => self.is_quitting = true,
             (Command::FullScreen, _) => settings.full_screen ^= true,
             (Command::ReducedMotion, _) => settings.reduced_motion ^= true,
@@ -159,18 +153,17 @@ impl App {
                 self.page = None;
                 self.save();
             }
-            (Command::Back, Screen::Level(_, session)) if session.has_something_open() => {
+            (Command::Back, Content::Level(_, session)) if session.has_something_open() => {
                 session.command(Command::Back, &mut self.services)
             }
             (Command::Back, _) => self.command(Command::Show(Page::Pause)),
-            (Command::Leaf(by), Screen::Menu(menu)) => menu.page += by,
             (Command::Open(index), _) => self.go_to(Some(index)),
-            (Command::NextLevel, Screen::Level(index, _)) => {
+            (Command::NextLevel, Content::Level(index, _)) => {
                 let next = *index + 1;
                 self.go_to(Some(next));
             }
             (Command::Levels, _) => self.go_to(None),
-            (command, Screen::Level(_, session)) if self.page.is_none() || command == Command::Restart => {
+            (command, Content::Level(_, session)) if self.page.is_none() || command == Command::Restart => {
                 self.page = None;
                 session.command(command, &mut self.services);
             }
@@ -182,17 +175,17 @@ impl App {
     fn go_to(&mut self, index: Option<usize>) {
         self.leave().err().iter().for_each(complain_aloud);
         self.page = None;
-        self.screen = match index.filter(|index| *index < self.levels.len()) {
+        self.content = match index.filter(|index| *index < self.levels.len()) {
             Some(index) => {
                 let start = Start { progress: Some(progress(&self.pack)), resumes: true, show: None, has_intro: true };
-                Screen::Level(index, Box::new(Session::open(self.levels[index].clone(), start, &mut self.services)))
+                Content::Level(index, Box::new(Session::open(self.levels[index].clone(), start, &mut self.services)))
             }
-            None => Screen::menu(&self.pack, &self.levels, &mut self.services),
+            None => Content::menu(&self.pack, &self.levels, &mut self.services),
         };
     }
 
     pub fn save(&mut self) {
-        if let Screen::Level(_, session) = &mut self.screen {
+        if let Content::Level(_, session) = &mut self.content {
             session.save();
         }
         if std::mem::replace(&mut self.saved_settings, self.services.settings) != self.services.settings {
@@ -203,8 +196,8 @@ impl App {
     /// Saves, and writes the recording that the command line asked for.
     pub fn leave(&mut self) -> Result<(), Fault> {
         self.save();
-        match (self.record.take(), &mut self.screen) {
-            (Some(path), Screen::Level(_, session)) => session.record(Some(path)),
+        match (self.record.take(), &mut self.content) {
+            (Some(path), Content::Level(_, session)) => session.record(Some(path)),
             _ => Ok(()),
         }
     }
@@ -216,11 +209,11 @@ impl App {
 
     /// Sees to saves and to answers from other threads, and returns whether there is news to draw.
     pub fn poll(&mut self) -> bool {
-        if let Screen::Level(_, session) = &mut self.screen { session.poll(&mut self.services) } else { false }
+        if let Content::Level(_, session) = &mut self.content { session.poll(&mut self.services) } else { false }
     }
 
     pub fn update(&mut self, size: Vec2, seconds: f32) {
-        if let Screen::Level(_, session) = &mut self.screen {
+        if let Content::Level(_, session) = &mut self.content {
             session.update(size, if self.page.is_some() { 0.0 } else { seconds }, &mut self.services);
             let had_dialog = std::mem::replace(&mut self.had_dialog, session.has_dialog());
             self.services.announcements.extend((self.had_dialog && !had_dialog).then(|| "dialog".to_owned()));
@@ -229,36 +222,35 @@ impl App {
     }
 
     pub fn is_moving(&self) -> bool {
-        match &self.screen {
-            Screen::Menu(menu) => menu.undeveloped().is_some(),
-            Screen::Level(_, session) => self.page.is_none() && session.is_moving(),
+        match &self.content {
+            Content::Menu(menu) => menu.lacking_picture().is_some(),
+            Content::Level(_, session) => self.page.is_none() && session.is_moving(),
         }
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, size: Vec2) -> Drawn {
-        match &mut self.screen {
-            Screen::Menu(menu) => menu.draw(gpu, target, size, &self.levels),
-            Screen::Level(_, session) => session.draw(gpu, target),
+        match &mut self.content {
+            Content::Menu(menu) => menu.draw(gpu, target, size, &self.levels),
+            Content::Level(_, session) => session.draw(gpu, target),
         }
     }
 
     pub fn lay_out(&mut self, ui: &mut Ui) {
-        let pointer = ui.pointer.take_if(|_| self.page.is_some());
-        match &mut self.screen {
-            Screen::Menu(menu) => menu.lay_out(ui, self.pack.location().and_then(|path| path.file_stem()?.to_str())),
-            Screen::Level(index, session) => {
-                session.lay_out(ui, *index + 1 < self.levels.len(), &self.services.settings)
-            }
+        match &mut self.content {
+            Content::Menu(menu) => menu.lay_out(ui, self.pack.location().and_then(|path| path.file_stem()?.to_str())),
+            Content::Level(index, session) => session.lay_out(ui, *index + 1 < self.levels.len()),
         }
-        ui.pointer = ui.pointer.or(pointer);
         match self.page {
-            Some(Page::Pause) => menu::pause_page(ui, &self.services.settings, self.session().is_some()),
-            Some(Page::Keys) => menu::keys_page(ui),
+            Some(Page::Pause) => pages::pause(ui, &self.services.settings, self.session().is_some()),
+            Some(Page::Keys) => pages::keys(ui),
             None => {}
         }
     }
 
-    pub fn announce(&mut self) {
-        self.services.announcements.drain(..).filter(|_| self.verbose).for_each(|line| super::say(&line));
+    /// Prints the news for `--verbose`, and returns whether there was any.
+    pub fn announce(&mut self) -> bool {
+        let news = std::mem::take(&mut self.services.announcements);
+        news.iter().filter(|_| self.verbose).for_each(|line| super::say(line));
+        !news.is_empty()
     }
 }

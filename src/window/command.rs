@@ -1,8 +1,9 @@
 //! Everything that a button or a key can ask for, and the keys themselves.
 
-use fyrox::keyboard::{Key, ModifiersState, NamedKey};
+use fyrox::keyboard::NamedKey;
 
 use super::build::Choice;
+use super::keys::KeyPress;
 use crate::lattice::Dir;
 
 /// What covers the level or the menu.
@@ -18,8 +19,6 @@ pub enum Command {
     /// Closes whatever is open, or else pauses.
     Back,
     Levels,
-    /// Turns the menu by so many pages.
-    Leaf(isize),
     Open(usize),
     NextLevel,
     Quit,
@@ -49,6 +48,9 @@ pub enum Command {
     Switch(usize, bool),
     WriteTweak(usize),
     Console,
+    /// A line that has been typed into the field that is open.
+    Enter(String),
+    Save,
     Overlay,
     Freeze,
     SingleStep,
@@ -71,44 +73,74 @@ impl Command {
         self
     }
 
-    pub fn of_key(key: &Key, modifiers: ModifiersState) -> Option<Self> {
-        let back = if modifiers.shift_key() { -1 } else { 1 };
+    /// Whether a key that is held asks for it again and again.
+    pub fn repeats(&self) -> bool {
+        matches!(self, Self::Step(_) | Self::Select(_) | Self::Undo | Self::Redo | Self::SingleStep | Self::Zoom(_))
+    }
+
+    pub fn of_key(key: &KeyPress, is_building: bool) -> Option<Self> {
+        let by = if key.has_shift { -1 } else { 1 };
+        if let Some(named) = key.named {
+            return Self::of_named_key(named, by, is_building);
+        } else if key.has_control {
+            return key.characters().find_map(|character| Self::of_chord(character, by));
+        }
+        let choice = |character| Choice::of_character(character, by).filter(|_| is_building).map(Self::Choose);
+        let tool = key.digit().and_then(Choice::of_digit).filter(|_| is_building).map(Self::Choose);
+        // AZERTY has its minus sign on the key of a tool, and its brackets on others, with AltGr.
+        let typed_choice = key.characters().next().and_then(choice);
+        let by_any_meaning =
+            || key.characters().find_map(|character| choice(character).or(Self::of_character(character, by)));
+        typed_choice.or(tool).or_else(by_any_meaning)
+    }
+
+    fn of_named_key(key: NamedKey, by: isize, is_building: bool) -> Option<Self> {
         Some(match key {
-            Key::Named(named) => match named {
-                NamedKey::Escape => Self::Back,
-                NamedKey::ArrowUp => Self::Step(Dir::NegZ),
-                NamedKey::ArrowRight => Self::Step(Dir::PosX),
-                NamedKey::ArrowDown => Self::Step(Dir::PosZ),
-                NamedKey::ArrowLeft => Self::Step(Dir::NegX),
-                NamedKey::Tab => Self::Select(back),
-                NamedKey::Space | NamedKey::Enter => Self::Nudge(back),
-                NamedKey::Backspace => Self::Undo,
-                NamedKey::Home => Self::ResetView,
-                NamedKey::F1 => Self::Show(Page::Keys),
-                NamedKey::F2 => Self::Tweaks,
-                NamedKey::F3 => Self::Overlay,
-                NamedKey::F4 => Self::Console,
-                NamedKey::F6 => Self::Freeze,
-                NamedKey::F7 => Self::SingleStep,
-                NamedKey::F8 => Self::SlowMotion,
-                NamedKey::F9 => Self::Record,
-                NamedKey::F11 => Self::FullScreen,
-                _ => return None,
-            },
-            Key::Character(text) => match text.to_lowercase().as_str() {
-                "z" if back < 0 => Self::Redo,
-                "z" => Self::Undo,
-                "y" => Self::Redo,
-                "r" => Self::Restart,
-                "h" => Self::Hint,
-                "q" if modifiers.control_key() || modifiers.super_key() => Self::Quit,
-                "q" => Self::Nudge(-1),
-                "e" => Self::Nudge(1),
-                "b" => Self::Build,
-                "+" | "=" => Self::Zoom(1.25),
-                "-" => Self::Zoom(0.8),
-                _ => return None,
-            },
+            NamedKey::Escape => Self::Back,
+            NamedKey::ArrowUp => Self::Step(Dir::NegZ),
+            NamedKey::ArrowRight => Self::Step(Dir::PosX),
+            NamedKey::ArrowDown => Self::Step(Dir::PosZ),
+            NamedKey::ArrowLeft => Self::Step(Dir::NegX),
+            NamedKey::Tab => Self::Select(by),
+            NamedKey::Space | NamedKey::Enter => Self::Nudge(by),
+            NamedKey::Backspace => Self::Undo,
+            NamedKey::Delete if is_building => Self::Choose(Choice::Delete),
+            NamedKey::Home => Self::ResetView,
+            NamedKey::F1 => Self::Show(Page::Keys),
+            NamedKey::F2 => Self::Tweaks,
+            NamedKey::F3 => Self::Overlay,
+            NamedKey::F4 => Self::Console,
+            NamedKey::F6 => Self::Freeze,
+            NamedKey::F7 => Self::SingleStep,
+            NamedKey::F8 => Self::SlowMotion,
+            NamedKey::F9 => Self::Record,
+            NamedKey::F11 => Self::FullScreen,
+            _ => return None,
+        })
+    }
+
+    /// A character with Control.
+    fn of_chord(character: char, by: isize) -> Option<Self> {
+        match character {
+            'q' => Some(Self::Quit),
+            's' => Some(Self::Save),
+            'z' | 'y' | '+' | '=' | '-' => Self::of_character(character, by),
+            _ => None,
+        }
+    }
+
+    fn of_character(character: char, by: isize) -> Option<Self> {
+        Some(match character {
+            'z' if by < 0 => Self::Redo,
+            'z' => Self::Undo,
+            'y' => Self::Redo,
+            'r' => Self::Restart,
+            'h' => Self::Hint,
+            'q' => Self::Nudge(-1),
+            'e' => Self::Nudge(1),
+            'b' => Self::Build,
+            '+' | '=' => Self::Zoom(1.25),
+            '-' => Self::Zoom(0.8),
             _ => return None,
         })
     }

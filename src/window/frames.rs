@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
-use super::draw::canvas::{Area, Canvas};
+use super::draw::canvas::{Area, Canvas, Ink};
 use super::draw::gpu::{Drawn, Gpu, Target};
 
 /// After so long without a change, a software renderer has time to draw the picture smoothly.
@@ -73,7 +73,7 @@ pub struct Smoother(Option<Target>);
 impl Smoother {
     pub fn draw(&mut self, gpu: &Gpu, screen: &Target, draw: impl FnOnce(&Target) -> Drawn) -> Drawn {
         // On the densest screens, pixels are too small to be worth it.
-        if screen.size.max_element() > 4096 {
+        if screen.size.max_element() > (gpu.largest_side / 2).min(4096) {
             return draw(screen);
         }
         let large = self
@@ -83,8 +83,10 @@ impl Smoother {
             .map_or_else(|| gpu.offscreen(screen.size * 2), Ok)?;
         draw(&large)?;
         let mut canvas = Canvas::new(1.0);
-        large.texture.iter().for_each(|texture| canvas.picture(Area::new(Vec2::ZERO, Vec2::ONE), texture));
-        gpu.paint(screen, &canvas, Vec2::ONE, None)?;
+        if let Some(texture) = &large.texture {
+            canvas.textured(Ink::OpaquePicture(texture.clone()), Area::WHOLE, Area::WHOLE_TARGET, [255; 4]);
+        }
+        gpu.paint(screen, &canvas, Vec2::ONE)?;
         // A software renderer seldom needs it, and keeps it in our own memory.
         self.0 = Some(large).filter(|_| !gpu.is_software);
         Ok(())

@@ -1,36 +1,38 @@
-//! From the mouse, touches and keys to commands. What the HUD takes never reaches the level.
+//! From the mouse, touches and keys to commands. What the widgets take never reaches the level.
 
 use std::time::{Duration, Instant};
 
-use fyrox::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use fyrox::keyboard::{Key, ModifiersState};
-use fyrox::window::CursorIcon;
+use fyrox::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use fyrox::keyboard::ModifiersState;
 use glam::{Vec2, vec2};
 
 use super::app::{App, Context};
 use super::command::Command;
+use super::keys::KeyPress;
 use super::pointing::Pointing;
-use super::ui::Hot;
+use super::ui::Widgets;
 use crate::lattice::Dir;
 
 /// A second press this soon in the same place is the button bouncing.
 const BOUNCE: Duration = Duration::from_millis(150);
 /// The same, where the first press has changed what is on screen.
 const DOUBLE_CLICK: Duration = Duration::from_millis(450);
+/// How far a finger moves over a widget before it scrolls, in place of pressing.
+const SWIPE: f32 = 12.0;
 
 /// What a press began on.
+#[derive(Clone, Copy, PartialEq)]
 enum Press {
-    Hud(Hot),
+    Widget,
+    /// A finger that has gone on to scroll.
+    Swipe,
     Level,
     Bounce,
 }
 
 #[derive(Default)]
 pub struct Inputs {
-    pub pointer: Option<Vec2>,
-    pub focus: Option<usize>,
-    hots: Vec<Hot>,
-    context: Context,
+    pointer: Option<Vec2>,
     modifiers: ModifiersState,
     press: Option<Press>,
     last_press: Option<(Instant, Vec2, Context)>,
@@ -40,164 +42,151 @@ pub struct Inputs {
     key_context: Context,
 }
 
-impl Inputs {
-    /// Takes a frame's hot places, and returns whether the focus has moved.
-    pub fn renew(&mut self, hots: Vec<Hot>, context: Context) -> bool {
-        self.hots = hots;
-        std::mem::replace(&mut self.context, context) != context && self.focus.take().is_some()
-    }
+/// What input goes to.
+pub struct Receivers<'a> {
+    pub app: &'a mut App,
+    pub widgets: &'a mut Widgets,
+}
 
-    fn hot(&self) -> Option<&Hot> {
-        self.hots.iter().rev().find(|hot| self.pointer.is_some_and(|at| hot.area.contains(at)))
-    }
-
-    pub fn cursor(&self, app: &App) -> CursorIcon {
-        match self.hot() {
-            Some(hot) if hot.command.is_some() => CursorIcon::Pointer,
-            Some(_) => CursorIcon::Default,
-            None => app.cursor(),
+impl Receivers<'_> {
+    fn obey(&mut self, command: Option<Command>) {
+        if let Some(command) = command {
+            self.app.command(command);
         }
     }
+}
 
-    pub fn handle(&mut self, event: WindowEvent, density: f32, app: &mut App) {
+impl Inputs {
+    pub fn handle(&mut self, event: WindowEvent, density: f32, to: &mut Receivers) {
         let place = |at: fyrox::dpi::PhysicalPosition<f64>| vec2(at.x as f32, at.y as f32) / density;
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::CursorMoved { position, .. } => self.moved(place(position), app),
-            WindowEvent::CursorLeft { .. } if self.press.is_none() => self.left(app),
-            WindowEvent::Focused(false) => self.cancel(app),
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => self.button(state.is_pressed(), app),
-            WindowEvent::MouseInput { state, .. } => self.is_panning = state.is_pressed() && self.hot().is_none(),
+            WindowEvent::CursorMoved { position, .. } => self.moved(place(position), to),
+            WindowEvent::CursorLeft { .. } if self.press.is_none() => self.left(to),
+            WindowEvent::Focused(false) => self.cancel(to),
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => self.pressed(to),
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } => self.released(to),
+            WindowEvent::MouseInput { state, .. } => self.is_panning = state.is_pressed() && !to.widgets.has_pointer(),
             WindowEvent::MouseWheel { delta, .. } => {
                 let lines = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
                 };
-                if let Some(at) = self.pointer.filter(|_| self.hot().is_none()) {
-                    app.point(Pointing::Zoom(at, 1.12_f32.powf(lines)));
+                match self.pointer {
+                    Some(_) if to.widgets.has_pointer() => to.widgets.turn_wheel(lines),
+                    Some(at) => to.app.point(Pointing::Zoom(at, 1.12_f32.powf(lines))),
+                    None => {}
                 }
             }
             // Only the first finger counts.
             WindowEvent::Touch(touch) if *self.finger.get_or_insert(touch.id) == touch.id => {
-                self.moved(place(touch.location), app);
+                self.moved(place(touch.location), to);
                 match touch.phase {
-                    TouchPhase::Started => self.button(true, app),
+                    TouchPhase::Started => self.pressed(to),
                     TouchPhase::Moved => {}
-                    TouchPhase::Ended => self.button(false, app),
-                    TouchPhase::Cancelled => self.cancel(app),
+                    TouchPhase::Ended => self.released(to),
+                    TouchPhase::Cancelled => self.cancel(to),
                 }
                 if matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled) {
                     self.finger = None;
-                    self.left(app);
+                    self.left(to);
                 }
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => {
-                self.key(&event, app)
+                self.key(&KeyPress::new(&event, self.modifiers), to)
             }
             _ => {}
         }
     }
 
-    fn left(&mut self, app: &mut App) {
+    fn left(&mut self, to: &mut Receivers) {
         self.pointer = None;
-        app.point(Pointing::Away);
+        to.widgets.move_pointer(None);
+        to.app.point(Pointing::Away);
     }
 
-    fn cancel(&mut self, app: &mut App) {
-        (self.press, self.is_panning) = (None, false);
-        app.point(Pointing::Cancel);
+    fn cancel(&mut self, to: &mut Receivers) {
+        if self.press.take() == Some(Press::Widget) {
+            to.widgets.release();
+        }
+        self.is_panning = false;
+        to.app.point(Pointing::Cancel);
     }
 
-    fn moved(&mut self, at: Vec2, app: &mut App) {
+    fn moved(&mut self, at: Vec2, to: &mut Receivers) {
         let before = self.pointer.replace(at).unwrap_or(at);
-        self.focus.take_if(|_| at != before);
-        match &self.press {
-            _ if self.is_panning => app.point(Pointing::Pan(at - before, self.modifiers.shift_key())),
-            Some(Press::Hud(Hot { area, command: Some(slider) })) if slider.share().is_some() => {
-                app.command(slider.clone().with_share((at.x - area.min.x) / area.size().x));
+        if self.press == Some(Press::Swipe) {
+            return to.widgets.swipe(at.y - before.y);
+        }
+        let slid = to.widgets.move_pointer(Some(at));
+        let has_swiped =
+            self.finger.is_some() && self.last_press.is_some_and(|(_, from, _)| (at.y - from.y).abs() > SWIPE);
+        match self.press {
+            _ if self.is_panning => to.app.point(Pointing::Pan(at - before, self.modifiers.shift_key())),
+            Some(Press::Widget) if slid.is_none() && has_swiped => {
+                to.widgets.release();
+                self.press = Some(Press::Swipe);
             }
-            Some(Press::Level) => app.point(Pointing::Move(at)),
-            None if self.hot().is_none() => app.point(Pointing::Move(at)),
-            _ => app.point(Pointing::Away),
+            Some(Press::Widget) => to.obey(slid),
+            Some(Press::Level) => to.app.point(Pointing::Move(at)),
+            None if !to.widgets.has_pointer() => to.app.point(Pointing::Move(at)),
+            _ => to.app.point(Pointing::Away),
         }
     }
 
-    fn button(&mut self, is_down: bool, app: &mut App) {
-        let Some(at) = self.pointer else { return };
-        if is_down {
-            let is_bounce = self.last_press.is_some_and(|(when, place, context)| {
-                place.distance(at) < 6.0
-                    && when.elapsed() < if context == app.context() { BOUNCE } else { DOUBLE_CLICK }
-            });
-            self.press =
-                Some(if is_bounce { Press::Bounce } else { self.hot().cloned().map_or(Press::Level, Press::Hud) });
-            if !is_bounce {
-                self.last_press = Some((Instant::now(), at, app.context()));
-            }
-            match self.press {
-                Some(Press::Level) => app.point(Pointing::Press(at, self.modifiers.shift_key())),
-                _ => self.moved(at, app),
-            }
+    fn pressed(&mut self, to: &mut Receivers) {
+        let (Some(at), context) = (self.pointer, to.app.context()) else { return };
+        let is_bounce = self.last_press.is_some_and(|(when, place, before)| {
+            place.distance(at) < 6.0 && when.elapsed() < if before == context { BOUNCE } else { DOUBLE_CLICK }
+        });
+        // A double click in a field selects a word.
+        if is_bounce && !to.widgets.is_pointer_on_field() {
+            self.press = Some(Press::Bounce);
             return;
         }
-        match self.press.take() {
-            Some(Press::Level) => app.point(Pointing::Release(at)),
-            Some(Press::Hud(Hot { area, command: Some(command) }))
-                if area.contains(at) && command.share().is_none() =>
-            {
-                app.command(command)
+        self.last_press = Some((Instant::now(), at, context));
+        if to.widgets.has_pointer() {
+            self.press = Some(Press::Widget);
+            let slid = to.widgets.press();
+            to.obey(slid);
+        } else {
+            self.press = Some(Press::Level);
+            to.app.point(Pointing::Press(at, self.modifiers.shift_key()));
+        }
+    }
+
+    fn released(&mut self, to: &mut Receivers) {
+        match (self.press.take(), self.pointer) {
+            (Some(Press::Level), Some(at)) => to.app.point(Pointing::Release(at)),
+            (Some(Press::Widget), _) => {
+                let clicked = to.widgets.release();
+                to.obey(clicked);
             }
             _ => {}
         }
     }
 
-    fn key(&mut self, event: &KeyEvent, app: &mut App) {
-        if app.type_key(event) {
-            return;
+    fn key(&mut self, key: &KeyPress, to: &mut Receivers) {
+        if let Some(entered) = to.widgets.type_key(key) {
+            return to.obey(entered);
         }
-        // On a layout without Latin letters, a key means what it does on an English one.
-        let by_place = || {
-            format!("{:?}", event.physical_key)
-                .strip_prefix("Code(Key")
-                .map(|letter| Key::Character(letter[..1].into()))
-        };
-        let is_foreign = event.logical_key.to_text().is_some_and(|text| !text.is_ascii());
-        let key = by_place().filter(|_| is_foreign).unwrap_or_else(|| event.logical_key.clone());
-        let Some(command) = app.build_key(&key).or_else(|| Command::of_key(&key, self.modifiers)) else { return };
-        let repeats = matches!(
-            command,
-            Command::Step(_)
-                | Command::Select(_)
-                | Command::Undo
-                | Command::Redo
-                | Command::SingleStep
-                | Command::Zoom(_)
-        );
-        if !event.repeat {
-            self.key_context = app.context();
-        } else if !repeats || self.key_context != app.context() {
+        let context = to.app.context();
+        let Some(command) = Command::of_key(key, to.app.is_building()) else { return };
+        if !key.is_repeat {
+            self.key_context = context;
+        } else if !command.repeats() || self.key_context != context {
             // A key that is still held from walking must not wander among a dialog's buttons.
             return;
         }
-        let focused = self.focus.and_then(|focus| self.hots.get(focus)?.command.clone());
-        match (command, focused) {
-            (command, _) if !app.context().has_focus() => app.command(command),
+        match (command, to.widgets.focused()) {
+            (command, _) if !context.has_focus() => to.app.command(command),
             (Command::Step(way @ (Dir::PosX | Dir::NegX)), Some(slider)) if let Some(share) = slider.share() => {
-                app.command(slider.with_share(share + 0.05 * way.vector().x as f32));
+                to.app.command(slider.with_share(share + 0.05 * way.vector().x as f32));
             }
-            (Command::Step(way), _) => self.move_focus(if way.is_positive() { 1 } else { -1 }),
-            (Command::Select(by), _) => self.move_focus(by),
-            (Command::Nudge(_), focused) => focused
-                .or_else(|| self.hots.iter().find_map(|hot| hot.command.clone()))
-                .into_iter()
-                .for_each(|command| app.command(command)),
-            (command, _) => app.command(command),
+            (Command::Step(way), _) => to.widgets.move_focus(if way.is_positive() { 1 } else { -1 }),
+            (Command::Select(by), _) => to.widgets.move_focus(by),
+            (Command::Nudge(_), focused) => to.obey(focused.or_else(|| to.widgets.first_command())),
+            (command, _) => to.app.command(command),
         }
-    }
-
-    fn move_focus(&mut self, by: isize) {
-        let (count, from) = (self.hots.len() as isize, self.focus.map_or(-by.max(0), |focus| focus as isize));
-        let mut around = (1..=count).map(|step| (from + by * step).rem_euclid(count) as usize);
-        self.focus = around.find(|index| self.hots[*index].command.is_some());
     }
 }

@@ -1,25 +1,30 @@
-//! The title with its levels, the pause page, and the page of keys.
+//! The title, with a card for each level.
 
-use fyrox::graphics::gpu_texture::GpuTexture;
+use std::cell::RefCell;
+
+use fyrox::resource::texture::TextureResource;
 use glam::{UVec2, Vec2, vec2};
 
-use super::command::{Command, KEYS, Page};
+use super::command::{Command, Page};
 use super::draw::backdrop::backdrop;
-use super::draw::canvas::{Area, faded};
+use super::draw::canvas::faded;
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::draw::viewer::Viewer;
-use super::settings::Settings;
-use super::ui::{GOLD, Icon, PANEL, RED, ROW, Rows, Style, Ui, WHITE};
+use super::ui::{Align, Element, GOLD, Icon, PANEL, RED, Rows, Shape, Style, Ui, WHITE, stock};
 use crate::game::{Game, Progress};
 use crate::pack::PackFile;
 use crate::scene::{Palette, Scene};
 
 const CARD: UVec2 = UVec2::new(400, 460);
+/// The room round a card's picture: for its rim and, below, its title.
+const CARD_MARGIN: Vec2 = vec2(16.0, 46.0);
+/// A card keeps its picture while it is at most so many levels from the last one made.
+const CARDS_KEPT: usize = 64;
 
 struct Card {
     title: String,
     /// A level that does not load has none.
-    picture: Option<GpuTexture>,
+    picture: Option<TextureResource>,
 }
 
 pub struct Menu {
@@ -27,9 +32,8 @@ pub struct Menu {
     won: Vec<bool>,
     /// The level to go on with.
     next: usize,
-    pub page: isize,
-    /// The levels on the page, as it was last laid out.
-    visible: std::ops::Range<usize>,
+    /// The levels whose cards were last laid out.
+    visible: Vec<usize>,
 }
 
 impl Menu {
@@ -37,17 +41,17 @@ impl Menu {
         let won: Vec<_> = levels.iter().map(|level| progress.is_some_and(|p| p.is_won(level.name()))).collect();
         let latest = progress.and_then(|progress| progress.latest(levels.iter().map(PackFile::name)));
         let next = levels.iter().position(|level| Some(level.name()) == latest).or(won.iter().position(|won| !won));
-        Self { cards: levels.iter().map(|_| None).collect(), won, next: next.unwrap_or(0), page: 0, visible: 0..0 }
+        Self { cards: levels.iter().map(|_| None).collect(), won, next: next.unwrap_or(0), visible: Vec::new() }
     }
 
-    /// The first level on the page that has no picture yet.
-    pub fn undeveloped(&self) -> Option<usize> {
-        self.visible.clone().find(|level| self.cards[*level].is_none())
+    /// The first level in sight that has no picture yet.
+    pub fn lacking_picture(&self) -> Option<usize> {
+        self.visible.iter().copied().find(|level| self.cards[*level].is_none())
     }
 
     /// Draws the sky, and makes one more level's picture.
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, size: Vec2, levels: &[PackFile]) -> Drawn {
-        if let Some(index) = self.undeveloped() {
+        if let Some(index) = self.lacking_picture() {
             let mut card = Card { title: levels[index].name().replace('_', " "), picture: None };
             if let Ok(game) = Game::open(&levels[index]) {
                 let (sim, picture) = (game.sim(), gpu.offscreen(CARD)?);
@@ -55,111 +59,84 @@ impl Menu {
                 card = Card { title: sim.world().title.clone().unwrap_or(card.title), picture: picture.texture };
             }
             self.cards[index] = Some(card);
+            for (_, far_away) in
+                self.cards.iter_mut().enumerate().filter(|(other, _)| other.abs_diff(index) > CARDS_KEPT)
+            {
+                *far_away = None;
+            }
         }
         let mut sky = Scene::default();
         sky.palette = Palette::named("dusk")?;
         target.clear(sky.palette.sky[0]);
-        gpu.paint(target, &backdrop(&sky, size, Vec2::ZERO), size, None)
+        gpu.paint(target, &backdrop(&sky, None, size, Vec2::ZERO), size)
     }
 
     pub fn lay_out(&mut self, ui: &mut Ui, pack_name: Option<&str>) {
-        let (middle, head) = (ui.size.x / 2.0, (ui.size.y * 0.2).min(150.0));
-        Icon::Tribar.draw(&mut ui.canvas, vec2(middle - 150.0, head * 0.5), 36.0, GOLD);
-        ui.text("TRIBAR", vec2(middle + 40.0, head * 0.45), Style::new(48.0, WHITE).stately());
-        let byline = crate::fault::shorten(pack_name.unwrap_or("what looks joined is joined"), 60);
-        ui.text(&byline, vec2(middle + 40.0, head * 0.45 + 42.0), Style::new(15.0, faded(WHITE, 0.75)).centred());
+        let (middle, head) = (ui.size.x / 2.0, (ui.size.y * 0.2).clamp(92.0, 150.0));
+        let byline = Element::label(
+            pack_name.unwrap_or("what looks joined is joined"),
+            Style::new(15.0, faded(WHITE, 0.75)).centred(),
+        );
+        let name = Element::label("TRIBAR", Style::new(48.0, WHITE).centred().spaced());
+        let emblem = Element::shape(Shape::Icon(Icon::Tribar, GOLD)).size(Vec2::splat(72.0));
+        let title = Element::row(28.0, [emblem, Element::column(-4.0, [name, byline.width(250.0)])]);
+        ui.pin(title.named("title"), vec2(middle, head * 0.52), Vec2::splat(0.5));
 
         let label = if self.won.contains(&true) || self.next > 0 { "Continue" } else { "Play" };
-        ui.button(
-            Area::around(vec2(middle, ui.size.y - 42.0), vec2(200.0, 42.0)),
-            label,
-            true,
-            Command::Open(self.next),
+        let play = stock::button(label, 42.0, true, Command::Open(self.next)).width(200.0);
+        ui.pin(play, vec2(middle, ui.size.y - 42.0), Vec2::splat(0.5));
+        let room = vec2(ui.size.x - 80.0, ui.size.y - head - 82.0);
+        let cards = self.cards(ui, room);
+        ui.pin(cards, vec2(middle, head + 6.0 + room.y / 2.0), Vec2::splat(0.5));
+        ui.pin(
+            stock::icon_button(Icon::Menu, "Settings (Esc)", Command::Show(Page::Pause)),
+            Vec2::splat(36.0),
+            Vec2::splat(0.5),
         );
-        let room = Area { min: vec2(60.0, head + 6.0), max: ui.size - vec2(60.0, 76.0) };
-        let fitting = (room.size() / vec2(165.0, 215.0)).max(Vec2::ONE).as_uvec2().min(UVec2::new(6, 3));
-        let rows = (self.cards.len() as u32).div_ceil(fitting.x).clamp(1, fitting.y);
-        let grid = UVec2::new((self.cards.len() as u32).div_ceil(rows).clamp(1, fitting.x), rows);
-        let per_page = grid.element_product() as usize;
-        let pages = self.cards.len().div_ceil(per_page).max(1) as isize;
-        self.page = self.page.rem_euclid(pages);
-        self.visible = self.page as usize * per_page..self.cards.len().min((self.page as usize + 1) * per_page);
-        let shrink = ((room.size() / grid.as_vec2() - vec2(16.0, 46.0)) / CARD.as_vec2()).min_element().clamp(0.1, 0.6);
-        let pitch = CARD.as_vec2() * shrink + vec2(16.0, 46.0);
-        for (level, slot) in self.visible.clone().zip(0..) {
-            let place = UVec2::new(slot % grid.x, slot / grid.x).as_vec2() - grid.as_vec2() / 2.0;
-            self.card(ui, level, Area::new(room.centre() + place * pitch + 8.0, CARD.as_vec2() * shrink));
-        }
-        if pages > 1 {
-            ui.icon_button(vec2(30.0, room.centre().y), Icon::Before, "Earlier levels", Command::Leaf(-1));
-            ui.icon_button(vec2(ui.size.x - 30.0, room.centre().y), Icon::After, "More levels", Command::Leaf(1));
-        }
-        ui.icon_button(vec2(36.0, 36.0), Icon::Menu, "Settings (Esc)", Command::Show(Page::Pause));
     }
 
-    fn card(&self, ui: &mut Ui, level: usize, area: Area) {
-        let whole = Area { max: area.max + Vec2::Y * 28.0, ..area };
-        let is_near = ui.hot(whole, Some(Command::Open(level)));
-        ui.canvas.rounded(
-            whole.grown(if is_near { 5.0 } else { 2.0 }),
-            6.0,
-            if is_near { GOLD } else { faded(PANEL, 0.8) },
-        );
-        let Some(card) = &self.cards[level] else { return };
-        match &card.picture {
-            Some(picture) => ui.canvas.picture(area, picture),
-            None => Icon::Cross.draw(&mut ui.canvas, area.centre(), 18.0, RED),
-        }
-        let style = Style::new(14.0, if is_near { PANEL } else { WHITE }).centred();
-        for line in ui.wrap(&format!("{}  {}", level + 1, card.title), area.size().x - 8.0, 1, style) {
-            ui.text(&line, vec2(area.centre().x, area.max.y + 15.0), style);
+    /// As large as they fit in a room. If there are too many, the next row peeps in, to show that they scroll.
+    fn cards(&mut self, ui: &Ui, room: Vec2) -> Element {
+        let (count, fitting) =
+            (self.cards.len().max(1), (room / vec2(165.0, 215.0)).as_uvec2().clamp(UVec2::ONE, UVec2::new(6, 3)));
+        let rows = count.div_ceil(fitting.x as usize);
+        let columns = count.div_ceil(rows);
+        let rows_seen = (rows as f32).min(fitting.y as f32 + 0.3);
+        let shrink =
+            ((room / vec2(columns as f32, rows_seen) - CARD_MARGIN) / CARD.as_vec2()).min_element().clamp(0.1, 0.6);
+        let picture = (CARD.as_vec2() * shrink).floor();
+        let visible = RefCell::new(Vec::new());
+        let row = |row: usize| {
+            let levels = row * columns..((row + 1) * columns).min(self.cards.len());
+            visible.borrow_mut().extend(levels.clone());
+            Element::row(0.0, levels.map(|level| self.card(level, picture)))
+        };
+        let rows =
+            Rows { count: rows, height: picture.y + CARD_MARGIN.y, most: room.y, chosen: Some(self.next / columns) };
+        let list = ui.list("levels", rows, row);
+        self.visible = visible.into_inner();
+        list
+    }
+
+    fn card(&self, level: usize, size: Vec2) -> Element {
+        let rimmed = |color, rim| Element::shape(Shape::Rimmed { radius: 3.0, color, rim, rim_color: color });
+        let ground = Element::shape(Shape::Rounded(6.0, faded(PANEL, 0.8))).when_lit(rimmed(GOLD, 3.0));
+        let mut picture = Element::stack().size(size);
+        let mut title = String::new();
+        if let Some(card) = &self.cards[level] {
+            let cross = || Element::shape(Shape::Icon(Icon::Cross, RED)).size(Vec2::splat(36.0));
+            picture = picture
+                .child(card.picture.clone().map_or_else(cross, |picture| Element::shape(Shape::Target(picture))));
+            title = format!("{}  {}", level + 1, card.title);
         }
         if self.won[level] {
-            let corner = vec2(area.max.x - 18.0, area.min.y + 18.0);
-            ui.canvas.disc(corner, 13.0, PANEL);
-            Icon::Tick.draw(&mut ui.canvas, corner, 8.0, GOLD);
+            let tick = Element::shape(Shape::Icon(Icon::Tick, GOLD)).margin([5.0; 4]);
+            let badge = Element::shape(Shape::Rounded(13.0, PANEL)).size(Vec2::splat(26.0)).child(tick);
+            picture = picture.child(badge.margin([5.0; 4]).align(Align::End, Align::Start));
         }
+        let caption = |color| Element::label(&title, Style::new(14.0, color).centred()).height(28.0).width(size.x);
+        let content = Element::column(0.0, [picture, caption(WHITE).when_lit(caption(PANEL))]).margin([2.0; 4]);
+        Element::button(&format!("level {}", level + 1), Command::Open(level), ground.child(content))
+            .margin([6.0, 6.0, 6.0, 8.0])
     }
-}
-
-pub fn pause_page(ui: &mut Ui, settings: &Settings, is_playing: bool) {
-    let in_level = [("Restart", Command::Restart), ("Levels", Command::Levels)];
-    let buttons: Vec<_> =
-        in_level.into_iter().filter(|_| is_playing).chain([("Keys", Command::Show(Page::Keys))]).collect();
-    let area = Area::around(ui.size / 2.0, vec2(300.0, 90.0 + (ROW + 6.0) * (5 + buttons.len()) as f32));
-    ui.curtain();
-    ui.panel(area);
-    let mut rows = Rows(area.grown(-22.0));
-    ui.text(
-        if is_playing { "PAUSED" } else { "SETTINGS" },
-        rows.take(44.0).centre(),
-        Style::new(22.0, WHITE).stately(),
-    );
-    ui.button(rows.take(ROW), if is_playing { "Resume" } else { "Back" }, true, Command::Back);
-    for (label, command) in buttons {
-        ui.button(rows.take(ROW), label, false, command);
-    }
-    let row = rows.take(ROW);
-    ui.text("Volume", vec2(row.min.x + 4.0, row.centre().y), Style::new(16.0, WHITE));
-    ui.slider(Area { min: row.min + Vec2::X * 84.0, max: row.max - Vec2::X * 10.0 }, Command::Volume(settings.volume));
-    let switch = |label: &str, is_on: bool| format!("{label}: {}", if is_on { "on" } else { "off" });
-    ui.button(rows.take(ROW), &switch("Full screen", settings.full_screen), false, Command::FullScreen);
-    ui.button(rows.take(ROW), &switch("Reduced motion", settings.reduced_motion), false, Command::ReducedMotion);
-    ui.button(rows.take(ROW), "Quit", false, Command::Quit);
-}
-
-pub fn keys_page(ui: &mut Ui) {
-    let area = Area::around(ui.size / 2.0, vec2(700.0, 440.0));
-    ui.curtain();
-    ui.panel(area);
-    for ((heading, keys), x) in KEYS.into_iter().zip([170.0, 470.0]) {
-        let top = area.min + vec2(x, 40.0);
-        ui.text(heading, top, Style::new(20.0, WHITE));
-        for ((key, meaning), row) in keys.iter().zip(1..) {
-            let at = top + Vec2::Y * (10.0 + 28.0 * row as f32);
-            ui.text(key, at - Vec2::X * 14.0, Style { align: 1.0, ..Style::new(15.0, GOLD) });
-            ui.text(meaning, at, Style::new(15.0, WHITE));
-        }
-    }
-    ui.button(Area::around(vec2(area.centre().x, area.max.y - 36.0), vec2(160.0, ROW)), "Back", true, Command::Back);
 }

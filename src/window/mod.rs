@@ -7,22 +7,25 @@ mod command;
 mod draw;
 mod frames;
 mod input;
+mod keys;
 mod menu;
+mod open;
+mod pages;
 mod platform;
 mod play;
 mod pointing;
+mod screen;
 mod services;
 mod settings;
 mod shell;
 mod stills;
 mod ui;
+mod visibility;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use fyrox::event_loop::EventLoop;
-
-pub use stills::{animation, sheet};
+pub use stills::{animation, contact_sheet};
 
 use crate::fault::{Fault, printable};
 use crate::game::Move;
@@ -43,18 +46,12 @@ pub struct Launch {
     /// So many frames to time, before quitting.
     pub frames: Option<u32>,
     pub verbose: bool,
-}
-
-fn event_loop() -> Result<EventLoop<()>, Fault> {
-    fyrox::core::log::Log::enable_writing_to_stdout(false);
-    platform::keep_freed_memory();
-    EventLoop::new().map_err(|_| {
-        Fault::new("cannot open a window: there is no display. `test`, `check`, `solve` and `graph` need none; for the others, try xvfb-run")
-    })
+    /// Whether to print the widgets' names, texts and places whenever they change.
+    pub reports_widgets: bool,
 }
 
 pub fn play(launch: Launch) -> Result<(), Fault> {
-    let event_loop = event_loop()?;
+    let event_loop = open::event_loop()?;
     let mut shell = shell::Shell::new(launch, event_loop.create_proxy())?;
     event_loop.run_app(&mut shell).map_err(|error| Fault::new(error.to_string()))?;
     shell.result

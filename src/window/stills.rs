@@ -8,6 +8,7 @@ use glam::{UVec2, uvec2};
 
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::draw::viewer::Viewer;
+use super::open;
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::game::{Game, Move, Playback};
@@ -17,21 +18,22 @@ use crate::limits;
 const TICKS_PER_FRAME: u32 = 3;
 
 /// Takes pictures of one size, smoothed by drawing them larger.
-struct Lens<'a> {
+struct Snapshots<'a> {
     gpu: &'a Gpu,
     target: Target,
     size: UVec2,
 }
 
-impl<'a> Lens<'a> {
+impl<'a> Snapshots<'a> {
     fn new(gpu: &'a Gpu, size: UVec2, most_samples: u32) -> Drawn<Self> {
-        let samples = (2 * limits::PICTURE_SIDE / size.max_element()).min(most_samples);
+        let samples = (gpu.largest_side.min(2 * limits::PICTURE_SIDE) / size.max_element()).clamp(1, most_samples);
         Ok(Self { gpu, target: gpu.offscreen(size * samples)?, size })
     }
 
     /// RGB, with the top row first.
     fn take(&self, viewer: &mut Viewer, game: &Game) -> Drawn<Vec<u8>> {
         viewer.draw(self.gpu, &self.target, &game.sim())?;
+        self.gpu.end_frame();
         let (large, samples) = (self.target.pixels()?, (self.target.size.x / self.size.x) as usize);
         let (mut rgb, area) = (Vec::new(), (samples * samples) as u32);
         for rows in large.chunks(4 * samples * self.target.size.x as usize).rev() {
@@ -55,7 +57,7 @@ fn behind_a_window<T>(work: impl FnOnce(&Gpu) -> Drawn<T>) -> Drawn<T> {
     impl<T, F: FnOnce(&Gpu) -> Drawn<T>> ApplicationHandler for Once<F, T> {
         fn resumed(&mut self, event_loop: &ActiveEventLoop) {
             if let Some(work) = self.0.take() {
-                let opened = Gpu::open(event_loop, WindowAttributes::default().with_visible(false), false);
+                let opened = open::window(event_loop, WindowAttributes::default().with_visible(false), false);
                 self.1 = opened.and_then(|(_window, gpu)| work(&gpu));
             }
             event_loop.exit();
@@ -64,7 +66,7 @@ fn behind_a_window<T>(work: impl FnOnce(&Gpu) -> Drawn<T>) -> Drawn<T> {
         fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
     }
     let mut once = Once(Some(work), Err(Fault::new("the hidden window never opened")));
-    super::event_loop()?.run_app(&mut once).map_err(|error| Fault::new(error.to_string()))?;
+    open::event_loop()?.run_app(&mut once).map_err(|error| Fault::new(error.to_string()))?;
     once.1
 }
 
@@ -73,16 +75,16 @@ fn cannot(error: impl std::fmt::Display) -> Fault {
 }
 
 /// A PNG file with a picture of each game, in rows.
-pub fn sheet(games: &[Game], size: [u32; 2]) -> Drawn<Vec<u8>> {
+pub fn contact_sheet(games: &[Game], size: [u32; 2]) -> Drawn<Vec<u8>> {
     let (size, count) = (UVec2::from(size), games.len() as u32);
     let columns = (count as f32).sqrt().ceil() as u32;
     let whole = size * uvec2(columns, count.div_ceil(columns));
     limits::at_most(whole.max_element() as usize, 4 * limits::PICTURE_SIDE as usize, "pixels on a side of the sheet")?;
     let mut rgb = vec![255; 3 * whole.element_product() as usize];
     behind_a_window(|gpu| {
-        let lens = Lens::new(gpu, size, 3)?;
+        let snapshots = Snapshots::new(gpu, size, 3)?;
         for (game, index) in games.iter().zip(0..) {
-            let picture = lens.take(&mut Viewer::new(&game.sim(), size.as_vec2()), game)?;
+            let picture = snapshots.take(&mut Viewer::new(&game.sim(), size.as_vec2()), game)?;
             let corner = size * uvec2(index % columns, index / columns);
             for (row, y) in picture.chunks(3 * size.x as usize).zip(corner.y..) {
                 rgb[3 * (y * whole.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
@@ -101,8 +103,8 @@ pub fn sheet(games: &[Game], size: [u32; 2]) -> Drawn<Vec<u8>> {
 pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8>> {
     let size = UVec2::from(size);
     behind_a_window(|gpu| {
-        let (lens, mut viewer) = (Lens::new(gpu, size, 2)?, Viewer::new(&game.sim(), size.as_vec2()));
-        let first = lens.take(&mut viewer, &game)?;
+        let (snapshots, mut viewer) = (Snapshots::new(gpu, size, 2)?, Viewer::new(&game.sim(), size.as_vec2()));
+        let first = snapshots.take(&mut viewer, &game)?;
         // One palette serves all frames, so that a frame need only hold what has changed.
         let rgba: Vec<u8> = first.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
         let palette = color_quant::NeuQuant::new(1, 255, &rgba);
@@ -118,7 +120,7 @@ pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8
                 limits::ANIMATION_SECONDS,
                 "seconds in an animation",
             )?;
-            let now = lens.take(&mut viewer, &game)?;
+            let now = snapshots.take(&mut viewer, &game)?;
             let index = |(at, rgb): (usize, &[u8])| match before.get(3 * at..3 * at + 3) {
                 Some(old) if old == rgb => 255,
                 _ => palette.index_of(&[rgb[0], rgb[1], rgb[2], 255]) as u8,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::IVec3;
 use proptest::prelude::*;
 use tribar::lattice::Dir;
-use tribar::pack::Source;
+use tribar::pack::{Files, Pack, Source};
 use tribar::scene::Scene;
 use tribar::scene::edit::{Edit, Region, Span, apply};
 
@@ -78,7 +78,8 @@ fn an_edit_changes_only_what_it_is_about() {
 
 /// The colour of each block, by its part and cell.
 fn blocks(text: &str) -> BTreeMap<(String, [i32; 3]), String> {
-    let scene = Scene::compile(&Source::typed("scene", text)).unwrap_or_else(|fault| panic!("{fault}\n{text}"));
+    let scene = Scene::compile(&Source::typed("scene", text), &mut Files::new(Pack::Builtin))
+        .unwrap_or_else(|fault| panic!("{fault}\n{text}"));
     scene
         .blocks
         .iter()

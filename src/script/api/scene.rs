@@ -91,9 +91,10 @@ fn load(call: &mut Call) -> Read<()> {
     }
     let is_first = registry.scenes.is_empty() && !registry.scripted_scene;
     registry.scenes.push(source.clone());
+    let files = &mut *call.host().files.borrow_mut();
     let build = |scene: &mut Arc<Scene>| match is_first {
-        true => Scene::compile(&source).map(|compiled| *scene = compiled),
-        false => Arc::make_mut(scene).add_toml(&source),
+        true => Scene::compile(&source, files).map(|compiled| *scene = compiled),
+        false => Arc::make_mut(scene).add_toml(&source, files),
     };
     call.shared.budget.off_the_clock(|| call.sim().build(build))
 }
@@ -119,7 +120,8 @@ fn add(call: &mut Call) -> Read<()> {
             };
             Flaw { path: error.path().iter().map(step).collect(), message }.to_string()
         })?;
-        Ok(call.sim().build(|scene| Arc::make_mut(scene).add(&spec)).map_err(|flaw| flaw.to_string())?)
+        let files = &mut *call.host().files.borrow_mut();
+        Ok(call.sim().build(|scene| Arc::make_mut(scene).add(&spec, files)).map_err(|flaw| flaw.to_string())?)
     })
 }
 

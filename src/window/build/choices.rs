@@ -1,7 +1,5 @@
 //! Build mode's tools, and what its buttons and keys do.
 
-use fyrox::event::KeyEvent;
-use fyrox::keyboard::{Key, NamedKey};
 use glam::IVec3;
 
 use super::{Builder, Edits, Prompt, selection};
@@ -10,7 +8,6 @@ use crate::limits;
 use crate::scene::Role;
 use crate::scene::edit::Edit;
 use crate::sim::Sim;
-use crate::window::ui::Line;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -69,20 +66,23 @@ pub enum Choice {
 }
 
 impl Choice {
-    pub fn of_key(key: &Key) -> Option<Self> {
-        let Key::Character(text) = key else { return (*key == NamedKey::Delete).then_some(Self::Delete) };
-        let by = if text.chars().any(char::is_uppercase) { -1 } else { 1 };
-        Some(match text.to_lowercase().as_str() {
-            "s" => Self::Shape(by),
-            "f" => Self::Facing(by),
-            "c" => Self::NextColor,
-            "p" => Self::Part(by),
-            "n" => Self::NewPart,
-            "[" => Self::Slide(-1),
-            "]" => Self::Slide(1),
-            "," => Self::Orbit(-1),
-            "." => Self::Orbit(1),
-            digit => Self::Tool(Tool::ALL.get(digit.parse::<usize>().ok()?.checked_sub(1)?)?.1),
+    pub fn of_digit(digit: u32) -> Option<Self> {
+        Some(Self::Tool(Tool::ALL.get(digit.checked_sub(1)? as usize)?.1))
+    }
+
+    /// `by` is -1 with Shift, and otherwise 1.
+    pub fn of_character(character: char, by: isize) -> Option<Self> {
+        Some(match character {
+            's' => Self::Shape(by),
+            'f' => Self::Facing(by),
+            'c' => Self::NextColor,
+            'p' => Self::Part(by),
+            'n' => Self::NewPart,
+            '[' => Self::Slide(-1),
+            ']' => Self::Slide(1),
+            ',' => Self::Orbit(-1),
+            '.' => Self::Orbit(1),
+            _ => return None,
         })
     }
 }
@@ -115,7 +115,7 @@ impl Builder {
                 self.part =
                     cycle(&scene.parts.entries().map(|(name, _)| name).collect::<Vec<_>>(), &self.part, by).to_owned()
             }
-            Choice::NewPart => self.prompt = Some((Prompt::Part, Line::default())),
+            Choice::NewPart => self.prompt = Some(Prompt::Part),
             Choice::Give => return self.give(sim, &self.part.clone()),
             Choice::Delete => return Ok(selection::removal(scene, &self.chosen(sim)?)),
             Choice::Slide(by) => return self.shift(sim, &self.chosen(sim)?, IVec3::splat(by as i32)),
@@ -135,9 +135,9 @@ impl Builder {
         self.prompt.is_some()
     }
 
-    pub fn type_key(&mut self, event: &KeyEvent, sim: &Sim) -> Edits {
-        let Some(name) = self.prompt.as_mut().and_then(|(_, line)| line.press(event)) else { return Ok(Vec::new()) };
-        let (name, prompt) = (name.trim().to_owned(), self.prompt.take().map(|(prompt, _)| prompt));
+    /// Takes the name that it has asked for.
+    pub fn answer(&mut self, name: &str, sim: &Sim) -> Edits {
+        let (name, prompt) = (name.trim().to_owned(), self.prompt.take());
         limits::name(&name)?;
         if let Some(Prompt::Mark(part, at, face)) = prompt {
             return Ok(vec![Edit::Mark { name, at, face, part }]);

@@ -1,19 +1,19 @@
 //! Build mode: from the pointer to edits of the scene's file.
 
 mod choices;
+mod history;
+mod outlines;
 mod panel;
 mod selection;
-mod sheet;
 
 use glam::{IVec3, Vec2, Vec3};
 
 pub use choices::Choice;
-pub use sheet::Sheet;
+pub use history::History;
 
 use super::draw::view::View;
 use super::draw::viewer::Viewer;
 use super::pointing::Pointing;
-use super::ui::Line;
 use crate::game::Game;
 use crate::graph::Hit;
 use crate::lattice::{Cell, Dir};
@@ -58,7 +58,7 @@ pub struct Builder {
     /// The selection as the scene still has it, while an edit that moves it is on its way.
     confirmed: Vec<BlockName>,
     first_end: Option<(NodeId, Vec2)>,
-    prompt: Option<(Prompt, Line)>,
+    prompt: Option<Prompt>,
     stroke: Option<Stroke>,
     under: Option<Hit>,
     ghost: Option<Span>,
@@ -96,11 +96,14 @@ impl Builder {
 
     /// Takes up the scene as it is after a reload.
     pub fn renew(&mut self, game: &Game) -> Result<(), String> {
-        let source = sheet::editable_scene(game);
+        let source = history::editable_scene(game);
         let source = source.ok_or(
             "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
         )?;
-        let (written, sim) = (Scene::compile(&source).map_err(|fault| fault.headline())?, game.sim());
+        let (written, sim) = (
+            Scene::compile(&source, &mut game.blueprint().files.clone()).map_err(|fault| fault.headline())?,
+            game.sim(),
+        );
         let scene = &sim.world().scene;
         let is_written = |index: &usize| {
             let is_twin = |other: usize| {
@@ -181,10 +184,7 @@ impl Builder {
 
     /// Whether the chosen shape hangs on a block's side, like a window, and so shares its cell.
     fn is_hung(&self, scene: &Scene) -> bool {
-        scene
-            .models
-            .position(&self.shape)
-            .is_some_and(|model| scene.models[model].pieces.iter().all(|piece| piece.at.z >= 0.45))
+        scene.models.position(&self.shape).is_some_and(|model| scene.models[model].is_hung())
     }
 
     /// The cell that a click would fill, and the face that it is on. Over the sky, that is at height 0.
@@ -238,7 +238,7 @@ impl Builder {
                 let (node, block) = (node?, &scene.blocks[node?.block()]);
                 let is_shared = scene.blocks_at(block.cell).any(|other| scene.blocks[other].part != block.part);
                 let part = is_shared.then(|| scene.parts.name(block.part as PartId).to_owned());
-                self.prompt = Some((Prompt::Mark(part, block.cell, node.face()), Line::default()));
+                self.prompt = Some(Prompt::Mark(part, block.cell, node.face()));
                 Vec::new()
             }
             Tool::Pivot => vec![self.pivot(sim, view, at, stroke.with_shift)?],
@@ -253,12 +253,13 @@ impl Builder {
         let scene = &sim.world().scene;
         let pose = sim.settled_graph().layout().stance(scene.parts.position(&self.part).unwrap_or(GROUND)).pose;
         let facing = match face {
-            Dir::PosY | Dir::NegY => self.facing,
             _ if self.is_hung(scene) => face,
+            Dir::PosY | Dir::NegY => self.facing,
             _ if self.shape == "ladder" => -face,
             _ => self.facing,
         };
-        let up = Some(pose.local_dir(Dir::PosY)).filter(|up| *up != Dir::PosY);
+        let up = Some(pose.local_dir(if facing.axis() == 1 { self.facing } else { Dir::PosY }))
+            .filter(|up| *up != Dir::PosY);
         let turned = [
             ("shape", Some(self.shape.clone())),
             ("facing", Some(pose.local_dir(facing).to_string())),

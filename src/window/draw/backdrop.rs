@@ -1,7 +1,8 @@
-//! The sky, or the water, behind a level.
+//! The sky, the water or the picture behind a level.
 
 use std::f32::consts::TAU;
 
+use fyrox::resource::texture::TextureResource;
 use glam::{Vec2, vec2};
 
 use super::canvas::{Area, Canvas, Ink, arc, faded, mix, solid};
@@ -13,13 +14,21 @@ fn scatter(index: u32) -> [f32; 4] {
     [0, 16, 32, 48].map(|shift| f32::from((hash >> shift) as u16) / 65535.0)
 }
 
-/// `drift` is how far the view has moved, in pixels. Far things follow it a little.
-pub fn backdrop(scene: &Scene, size: Vec2, drift: Vec2) -> Canvas {
+/// `texture` is of the scene's own backdrop. `drift` is how far the view has moved, in pixels. Far things follow it a little.
+pub fn backdrop(scene: &Scene, texture: Option<TextureResource>, size: Vec2, drift: Vec2) -> Canvas {
     let (palette, mut canvas) = (&scene.palette, Canvas::new(1.0));
     let [top, bottom] = palette.sky.map(solid);
     let sky = |y: f32| mix(top, bottom, (y / size.y).clamp(0.0, 1.0));
-    if top != bottom {
+    let picture = scene.backdrop.as_ref().zip(texture);
+    if top != bottom && !picture.as_ref().is_some_and(|(picture, _)| picture.is_opaque) {
         canvas.fan(Ink::Opaque, Area::new(Vec2::ZERO, size).corners().map(|at| (at, at, sky(at.y))));
+    }
+    if let Some((picture, texture)) = picture {
+        // It keeps its shape and fills the window, so two of its sides may be cut off.
+        let own = vec2(picture.pixels.width() as f32, picture.pixels.height() as f32);
+        let ink = if picture.is_opaque { Ink::OpaquePicture(texture) } else { Ink::Picture(texture) };
+        canvas.textured(ink, Area::around(size / 2.0, own * (size / own).max_element()), Area::WHOLE, [255; 4]);
+        return canvas;
     }
     let (unit, light) = (size.y / 720.0, solid(palette.tones(Paint::Role(Role::Light))[0]));
     for [x, y, bright, _] in (0..(palette.stars * 140.0) as u32).map(scatter) {

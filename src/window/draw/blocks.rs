@@ -6,18 +6,18 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Affine3A, IVec3, Mat3, Vec2, Vec3, vec2, vec3};
 
 use super::forms::sweep;
-use super::mesh::{Corner, Mesh};
+use super::triangles::{Corner, Triangles};
 use crate::lattice::{Cell, Dir};
 use crate::maps::FxHashSet;
 use crate::scene::edit::Span;
 use crate::scene::{Block, NodeId, Scene, Shape};
 
 const STEPS: usize = 5;
-/// With more blocks, squares are merged into sheets. That is faster, and their edges are not quite exact.
+/// With more blocks, squares are merged into rectangles. That is faster, and their edges are not quite exact.
 const MERGED_FROM: usize = 5000;
 
 /// One side of a box of cubes, a little larger, so that no crack opens beside a smaller neighbour.
-fn sheet(mesh: &mut Mesh, span: Span, face: Dir) {
+fn merged_face(mesh: &mut Triangles, span: Span, face: Dir) {
     let (out, [a, _, b, _]) = (face.vector(), face.sides().map(Dir::vector));
     let corner = |toward: IVec3| {
         let cell = IVec3::select((toward + out).cmpgt(IVec3::ZERO), span.high, span.low);
@@ -26,20 +26,26 @@ fn sheet(mesh: &mut Mesh, span: Span, face: Dir) {
     mesh.flat([-a - b, a - b, a + b, b - a].map(corner), out.as_vec3());
 }
 
+/// Where the model of an ornament stands: on the floor of its cell.
+pub fn ornament_place(block: &Block) -> Affine3A {
+    let (up, facing) = (block.up.vector().as_vec3(), block.facing.vector().as_vec3());
+    Affine3A::from_mat3_translation(Mat3::from_cols(up.cross(facing), up, facing), block.cell.as_vec3() - up / 2.0)
+}
+
 /// Whether a block shows a whole square on a face.
 pub fn is_square(block: &Block, face: Dir) -> bool {
     block.is_flat(face) || block.shape == Shape::Arch && face != -block.up && face.axis() != block.facing.axis()
 }
 
 /// Makes the meshes of one scene. Only blocks of one part cover or shade one another, since parts move.
-pub struct Mason<'a> {
+pub struct BlockMesher<'a> {
     pub scene: &'a Scene,
     pub left_out: &'a FxHashSet<NodeId>,
     /// Blocks, each with a cell that seems to be filled beside it.
     pub across_seams: &'a FxHashSet<(usize, Cell)>,
 }
 
-impl Mason<'_> {
+impl BlockMesher<'_> {
     fn has(&self, block: &Block, cell: Cell, test: impl Fn(&Block) -> bool) -> bool {
         self.scene
             .blocks_at(cell)
@@ -48,7 +54,7 @@ impl Mason<'_> {
     }
 
     /// Adds blocks. `faces` are the directions that can come into view.
-    pub fn add(&self, mesh: &mut Mesh, blocks: &[u32], faces: &[Dir]) {
+    pub fn add(&self, mesh: &mut Triangles, blocks: &[u32], faces: &[Dir]) {
         let mut plain: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
         for (index, block) in blocks.iter().map(|index| (*index as usize, &self.scene.blocks[*index as usize])) {
             let tones = *mesh.tones.insert(self.scene.palette.tones(block.paint));
@@ -71,7 +77,7 @@ impl Mason<'_> {
         }
         for ((face, tones), cells) in plain {
             mesh.tones = Some(tones);
-            Span::cover(cells).into_iter().for_each(|span| sheet(mesh, span, face));
+            Span::cover(cells).into_iter().for_each(|span| merged_face(mesh, span, face));
         }
     }
 
@@ -107,7 +113,7 @@ impl Mason<'_> {
     }
 
     /// All of a shape but its squares.
-    fn shape(&self, mesh: &mut Mesh, block: &Block) {
+    fn shape(&self, mesh: &mut Triangles, block: &Block) {
         let (centre, up, facing) = (block.cell.as_vec3(), block.up.vector().as_vec3(), block.facing.vector().as_vec3());
         let frame = |x: Vec3, z: Vec3| Affine3A::from_mat3_translation(Mat3::from_cols(x, up, z), centre);
         // Slopes are drawn from the side, with x uphill. All else looks along z.
@@ -147,16 +153,16 @@ impl Mason<'_> {
                 mesh.cuboid(vec3(-0.5, -0.15, 0.41), vec3(0.5, -0.09, 0.5));
             }
             Shape::Ornament(model) => {
-                for piece in self.scene.models[model as usize].pieces.iter() {
+                for piece in self.scene.models[model as usize].pieces() {
                     mesh.tones = Some(self.scene.palette.tones(piece.paint.unwrap_or(block.paint)));
-                    mesh.piece(piece, place * Affine3A::from_translation(Vec3::NEG_Y / 2.0));
+                    mesh.piece(piece, ornament_place(block));
                 }
             }
         }
     }
 
     /// The pale rings on the water round a block that stands in it.
-    pub fn add_ripples(&self, mesh: &mut Mesh, block: &Block, water: f32) {
+    pub fn add_ripples(&self, mesh: &mut Triangles, block: &Block, water: f32) {
         if !block.shape.is_solid() || block.cell.y != (water + 0.49).floor() as i32 {
             return;
         }

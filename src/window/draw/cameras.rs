@@ -1,59 +1,62 @@
 //! One Fyrox camera for each layer.
 
-use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
+use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector2, Vector3};
 use fyrox::core::pool::Handle;
+use fyrox::renderer::observer::ObserverPosition;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::{Camera, CameraBuilder, OrthographicProjection, Projection};
 use fyrox::scene::collider::BitMask;
 use fyrox::scene::graph::Graph;
+use fyrox::scene::transform::TransformBuilder;
 use glam::{Mat4, Vec3};
 
 use super::view::View;
 use crate::lattice::unflatten;
 use crate::limits;
 
-pub struct Cameras {
-    graph: Graph,
-    /// The lowest layer's first.
-    cameras: Vec<Handle<Camera>>,
-}
+/// The lowest layer's first.
+pub struct Cameras(Vec<Handle<Camera>>);
 
-impl Default for Cameras {
-    fn default() -> Self {
-        let mut graph = Graph::new();
-        let camera = |layer: usize| {
-            let camera = CameraBuilder::new(BaseBuilder::new()).build(&mut graph);
-            graph[camera].render_mask.set_value_and_mark_modified(BitMask(1_u32 << layer));
-            camera
-        };
-        let cameras = (0..limits::LAYERS).map(camera).collect();
-        Self { graph, cameras }
-    }
+/// A camera as it is aimed for one frame.
+pub struct Aimed {
+    pub mask: BitMask,
+    /// From the world, once it has been turned by the view's orbit, to the screen.
+    pub matrix: Mat4,
+    /// What Fyrox leaves out the unseen by.
+    pub observer: ObserverPosition,
 }
 
 impl Cameras {
-    /// Points them along (-1,-1,-1), so that they see all within `reach` of `middle` in depth.
-    /// Returns each one's mask of layers and its matrix.
-    pub fn aim(&mut self, view: &View, middle: Vec3, reach: f32) -> Vec<(u32, Mat4)> {
+    /// They all look along (-1,-1,-1).
+    pub fn new(graph: &mut Graph) -> Self {
+        let looks = UnitQuaternion::face_towards(&Vector3::repeat(-1.0), &Vector3::y());
+        let camera = |layer: usize| {
+            let base =
+                BaseBuilder::new().with_local_transform(TransformBuilder::new().with_local_rotation(looks).build());
+            let camera = CameraBuilder::new(base).build(graph);
+            graph[camera].render_mask.set_value_silent(BitMask(1 << layer));
+            camera
+        };
+        Self((0..limits::LAYERS).map(camera).collect())
+    }
+
+    /// Makes them show a view, and all within `reach` of `middle` in depth.
+    pub fn aim(&self, graph: &mut Graph, view: &View, middle: Vec3, reach: f32) -> Vec<Aimed> {
         let (seen, toward_us) = (unflatten(view.centre), Vec3::ONE.normalize());
-        let eye = seen + toward_us * ((middle - seen).dot(toward_us) + reach);
+        // Fyrox looks at a point one unit ahead, which far from the origin would tilt the view. So the cameras stay
+        // there, and the world is moved.
+        let to_eye = Mat4::from_translation(-(seen + toward_us * ((middle - seen).dot(toward_us) + reach)));
         let projection =
             OrthographicProjection { z_near: 0.0, z_far: 2.0 * reach, vertical_size: view.size.y / view.scale / 2.0 };
-        for camera in &self.cameras {
-            let camera = &mut self.graph[*camera];
-            camera.set_projection(Projection::Orthographic(projection.clone()));
-            let looks = UnitQuaternion::face_towards(&Vector3::repeat(-1.0), &Vector3::y());
-            camera.local_transform_mut().set_rotation(looks);
-        }
-        self.graph.update_hierarchical_data();
         let aim = |camera: &Handle<Camera>| {
-            let camera = &mut self.graph[*camera];
+            let camera = &mut graph[*camera];
+            camera.set_projection(Projection::Orthographic(projection.clone()));
             camera.calculate_matrices(Vector2::from(view.size.to_array()));
-            // Fyrox looks at a point one unit ahead, which far from the origin would tilt the view.
-            let matrix =
-                Mat4::from_cols_slice(camera.view_projection_matrix().as_slice()) * Mat4::from_translation(-eye);
-            (camera.render_mask.0, matrix)
+            let mut observer = ObserverPosition::from_camera(camera);
+            observer.view_matrix *= Matrix4::from((to_eye * view.orbit).to_cols_array_2d());
+            let matrix = Mat4::from_cols_slice(camera.view_projection_matrix().as_slice()) * to_eye;
+            Aimed { mask: *camera.render_mask, matrix, observer }
         };
-        self.cameras.iter().map(aim).collect()
+        self.0.iter().map(aim).collect()
     }
 }

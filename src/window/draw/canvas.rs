@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use fyrox::graphics::gpu_texture::GpuTexture;
+use fyrox::resource::texture::TextureResource;
 use glam::{Vec2, vec2};
 
 pub type Color = [u8; 4];
@@ -27,6 +27,11 @@ pub struct Area {
 }
 
 impl Area {
+    /// All of a texture.
+    pub const WHOLE: Self = Self { min: Vec2::ZERO, max: Vec2::ONE };
+    /// All of a texture that was drawn into, whose rows are stored from the bottom.
+    pub const WHOLE_TARGET: Self = Self { min: Vec2::Y, max: Vec2::X };
+
     pub fn new(corner: Vec2, size: Vec2) -> Self {
         Self { min: corner, max: corner + size }
     }
@@ -59,45 +64,57 @@ impl Area {
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Vertex {
-    at: [f32; 2],
-    texel: [f32; 2],
-    color: Color,
+pub struct Vertex {
+    pub at: [f32; 2],
+    pub texel: [f32; 2],
+    pub color: Color,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Ink {
     Opaque,
     Plain,
-    Glyphs,
-    Picture(GpuTexture),
+    OpaquePicture(TextureResource),
+    Picture(TextureResource),
+}
+
+/// Triangles that are drawn together.
+pub struct Run {
+    pub ink: Ink,
+    /// The pixels that they are cut to.
+    pub clip: Option<Area>,
+    pub first: usize,
 }
 
 pub struct Canvas {
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) triangles: Vec<[u32; 3]>,
-    /// Each ink, and the first triangle that uses it.
-    inks: Vec<(Ink, usize)>,
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+    runs: Vec<Run>,
     /// The size of a pixel, which is how soft edges are.
     pixel: f32,
 }
 
 impl Canvas {
     pub fn new(pixel: f32) -> Self {
-        Self { vertices: Vec::new(), triangles: Vec::new(), inks: Vec::new(), pixel }
+        Self { vertices: Vec::new(), triangles: Vec::new(), runs: Vec::new(), pixel }
     }
 
-    pub(super) fn runs(&self) -> impl Iterator<Item = (&Ink, usize, usize)> {
-        let ends = self.inks.iter().skip(1).map(|(_, first)| *first).chain([self.triangles.len()]);
-        self.inks.iter().zip(ends).map(|((ink, first), end)| (ink, *first, end - first))
+    /// Each with its number of triangles.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&Run, usize)> {
+        let ends = self.runs.iter().skip(1).map(|run| run.first).chain([self.triangles.len()]);
+        self.runs.iter().zip(ends).map(|(run, end)| (run, end - run.first))
+    }
+
+    /// Says how the triangles that are added next are drawn.
+    pub fn use_ink(&mut self, ink: Ink, clip: Option<Area>) {
+        if self.runs.last().is_none_or(|last| last.ink != ink || last.clip != clip) {
+            self.runs.push(Run { ink, clip, first: self.triangles.len() });
+        }
     }
 
     /// A convex shape, each corner with its place in the texture and its colour.
     pub fn fan(&mut self, ink: Ink, corners: impl IntoIterator<Item = (Vec2, Vec2, Color)>) {
-        let is_same = |last: &Ink| std::mem::discriminant(last) == std::mem::discriminant(&ink);
-        if matches!(ink, Ink::Picture(_)) || !self.inks.last().is_some_and(|(last, _)| is_same(last)) {
-            self.inks.push((ink, self.triangles.len()));
-        }
+        self.use_ink(ink, None);
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners.into_iter().map(|(at, texel, color)| Vertex {
             at: at.into(),
@@ -113,11 +130,6 @@ impl Canvas {
 
     pub fn textured(&mut self, ink: Ink, area: Area, texels: Area, color: Color) {
         self.fan(ink, area.corners().into_iter().zip(texels.corners()).map(|(at, texel)| (at, texel, color)));
-    }
-
-    /// Something that was drawn off screen, whose rows are stored from the bottom.
-    pub fn picture(&mut self, area: Area, texture: &GpuTexture) {
-        self.textured(Ink::Picture(texture.clone()), area, Area { min: Vec2::Y, max: Vec2::X }, [255; 4]);
     }
 
     pub fn rectangle(&mut self, area: Area, color: Color) {

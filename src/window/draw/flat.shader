@@ -31,12 +31,17 @@
             }
         "#,
         fragment_shader: r#"
+            #pragma variant
             in vec2 texel;
             in vec4 color;
             out vec4 FragColor;
 
             void main() {
-                FragColor = color * texture(picture, texel);
+                #ifdef TEXTURED
+                    FragColor = vec4(color.rgb, 1.0) * color.a * texture(picture, texel);
+                #else
+                    FragColor = color;
+                #endif
             }
         "#,
     )],

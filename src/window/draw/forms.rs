@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
-use super::mesh::{Corner, Mesh};
+use super::triangles::{Corner, Triangles};
 use crate::scene::{Form, Piece};
 
 /// Points on a circle of radius 1, both ends included.
@@ -12,7 +12,7 @@ pub fn sweep(from: f32, to: f32, legs: usize) -> impl Iterator<Item = Vec2> + Cl
     (0..=legs).map(move |leg| Vec2::from_angle(from + (to - from) * leg as f32 / legs as f32))
 }
 
-impl Mesh {
+impl Triangles {
     /// The walls that an anticlockwise outline in x and y makes from z = -0.5 to 0.5.
     pub fn walls(&mut self, outline: &[Vec2]) {
         let normal = |leg: usize| Some((*outline.get(leg)? - *outline.get(leg + 1)?).perp().normalize_or_zero());

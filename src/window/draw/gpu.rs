@@ -1,10 +1,10 @@
-//! Fyrox's graphics server, our two shaders, and the buffers that they draw from and into.
+//! Fyrox's graphics server, the targets that it draws into, and one draw.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
+use std::collections::hash_map::Entry;
 
-use fyrox::core::math::{Rect, TriangleDefinition};
+use fyrox::core::math::Rect;
 use fyrox::core::{ImmutableString, algebra, color};
-use fyrox::event_loop::ActiveEventLoop;
 use fyrox::graphics::buffer::BufferUsage;
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer, ReadTarget, ResourceBindGroup, ResourceBinding};
@@ -12,23 +12,33 @@ use fyrox::graphics::geometry_buffer::{
     AttributeDefinition, AttributeKind, ElementsDescriptor, GpuGeometryBuffer, GpuGeometryBufferDescriptor,
     VertexBufferData, VertexBufferDescriptor,
 };
-use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureKind, PixelKind};
-use fyrox::graphics::sampler::{GpuSampler, GpuSamplerDescriptor, MagnificationFilter, MinificationFilter, WrapMode};
+use fyrox::graphics::gpu_texture::PixelKind;
 use fyrox::graphics::server::SharedGraphicsServer;
-use fyrox::graphics::uniform::StaticUniformBuffer;
-use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters, ElementRange};
+use fyrox::graphics::uniform::{DynamicUniformBuffer, StaticUniformBuffer};
+use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, CullFace, DrawParameters, ElementRange, ScissorBox};
 use fyrox::graphics_gl::server::GlGraphicsServer;
-use fyrox::renderer::cache::shader::{RenderPassContainer, RenderPassData};
+use fyrox::material::shader::ShaderResource;
+use fyrox::renderer::cache::TimeToLive;
+use fyrox::renderer::cache::geometry::GeometryCache;
+use fyrox::renderer::cache::shader::RenderPassContainer;
 use fyrox::renderer::cache::uniform::{UniformBlockLocation, UniformMemoryAllocator};
-use fyrox::window::{Window, WindowAttributes};
-use glam::{UVec2, Vec2, Vec4};
+use fyrox::resource::texture::TextureResource;
+use fyrox::scene::mesh::surface::SurfaceResource;
+use glam::{Mat4, UVec2, Vec2, Vec4};
 use glow::HasContext;
 
-use super::canvas::{Canvas, Ink};
+use super::canvas::{Area, Canvas, Ink};
 use super::stencil::Stencil;
+use super::textures::{self, Uploads};
+use super::{canvas, shaders};
 use crate::fault::Fault;
+use crate::limits;
+use crate::maps::FxHashMap;
 
 pub type Drawn<T = ()> = Result<T, Fault>;
+
+/// A surface leaves the GPU once it has not been drawn for so many frames.
+const SURFACE_FRAMES: f32 = 3.0;
 
 impl From<FrameworkError> for Fault {
     fn from(error: FrameworkError) -> Self {
@@ -40,8 +50,8 @@ impl From<FrameworkError> for Fault {
 pub struct Target {
     buffer: GpuFrameBuffer,
     pub size: UVec2,
-    /// The window has none.
-    pub texture: Option<GpuTexture>,
+    /// Shows what has been drawn, with the bottom row first. The window has none.
+    pub texture: Option<TextureResource>,
 }
 
 impl Target {
@@ -65,92 +75,75 @@ impl Target {
     pub fn pixels(&self) -> Drawn<Vec<u8>> {
         self.buffer.read_pixels(ReadTarget::Color(0)).ok_or_else(|| Fault::new("cannot read the picture back"))
     }
+
+    fn scissor_box(&self, area: Area) -> ScissorBox {
+        let (low, high) = (area.min.floor().as_ivec2(), area.max.ceil().as_ivec2());
+        ScissorBox { x: low.x, y: self.size.y as i32 - high.y, width: high.x - low.x, height: high.y - low.y }
+    }
 }
 
 pub struct Gpu {
-    pub(super) solid: RenderPassData,
-    flat: RenderPassData,
-    lettering: RenderPassData,
-    /// Like `flat`, without the texture that a software renderer is slow to read.
-    plain: RenderPassData,
-    sampler: GpuSampler,
+    /// By the key of their shader.
+    programs: RefCell<FxHashMap<u64, RenderPassContainer>>,
+    surfaces: RefCell<GeometryCache>,
+    textures: RefCell<Uploads>,
     uniforms: RefCell<UniformMemoryAllocator>,
     canvas: GpuGeometryBuffer,
     pub is_software: bool,
+    /// The most pixels that a side of a target or a texture can have.
+    pub largest_side: u32,
     /// Last, since all the others need it in order to be dropped.
     server: SharedGraphicsServer,
 }
 
-/// The kind and the number of each vertex's attributes. Bytes stand for fractions.
-pub(super) type Layout = [(AttributeKind, usize)];
+/// The renderer's name, and the largest side of a target.
+fn ask_driver(gl: &glow::Context) -> (String, u32) {
+    let mut viewport = [0; 2];
+    // SAFETY: the context is current, and the viewport's limit is two numbers.
+    unsafe {
+        gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut viewport);
+        let texture = gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE);
+        (gl.get_parameter_string(glow::RENDERER), texture.min(viewport[0]).min(viewport[1]).max(1) as u32)
+    }
+}
 
-fn geometry<V: bytemuck::Pod>(
-    server: &SharedGraphicsServer,
-    layout: &Layout,
-    vertices: &[V],
-    triangles: &[[u32; 3]],
-) -> Drawn<GpuGeometryBuffer> {
-    let attribute = |((kind, component_count), location): (&(AttributeKind, usize), u32)| {
+fn canvas_buffer(server: &SharedGraphicsServer) -> Drawn<GpuGeometryBuffer> {
+    let attribute = |location, kind, component_count| {
         let normalized = matches!(kind, AttributeKind::UnsignedByte);
-        AttributeDefinition { location, kind: *kind, component_count: *component_count, normalized, divisor: 0 }
+        AttributeDefinition { location, kind, component_count, normalized, divisor: 0 }
     };
-    let attributes: Vec<_> = layout.iter().zip(0..).map(attribute).collect();
-    let usage = if vertices.is_empty() { BufferUsage::DynamicDraw } else { BufferUsage::StaticDraw };
+    let attributes = [
+        attribute(0, AttributeKind::Float, 2),
+        attribute(1, AttributeKind::Float, 2),
+        attribute(2, AttributeKind::UnsignedByte, 4),
+    ];
+    let (usage, data) = (BufferUsage::DynamicDraw, VertexBufferData::new::<canvas::Vertex>(Some(&[])));
     Ok(server.create_geometry_buffer(GpuGeometryBufferDescriptor {
-        name: "mesh",
+        name: "canvas",
         usage,
-        elements: ElementsDescriptor::Triangles(bytemuck::cast_slice::<_, TriangleDefinition>(triangles)),
-        buffers: &[VertexBufferDescriptor {
-            usage,
-            attributes: &attributes,
-            data: VertexBufferData::new(Some(vertices)),
-        }],
+        elements: ElementsDescriptor::Triangles(&[]),
+        buffers: &[VertexBufferDescriptor { usage, attributes: &attributes, data }],
     })?)
 }
 
 impl Gpu {
-    pub fn open(event_loop: &ActiveEventLoop, window: WindowAttributes, vsync: bool) -> Drawn<(Window, Self)> {
-        // Fyrox panics where there is no OpenGL configuration at all.
-        let hook = std::panic::take_hook();
-        std::panic::set_hook(Box::new(|_| {}));
-        let open = std::panic::AssertUnwindSafe(|| GlGraphicsServer::new(vsync, None, event_loop, window, false));
-        let opened = std::panic::catch_unwind(open);
-        std::panic::set_hook(hook);
-        let Ok(Ok((window, server))) = opened else {
-            return Err(Fault::new("cannot open a window: this needs a driver for OpenGL 3.3, such as Mesa's"));
-        };
-        let pass = |source: &str| -> Drawn<_> {
-            let pass =
-                RenderPassContainer::from_str(&*server, source)?.render_passes.remove(&ImmutableString::new("Draw"));
-            Ok(pass.expect("each shader has this pass"))
-        };
-        let flat = include_str!("flat.shader");
-        let gl = server.as_any().downcast_ref::<GlGraphicsServer>();
-        // SAFETY: the context is current, and the query takes no pointer.
-        let renderer = gl.map(|server| unsafe { server.gl.get_parameter_string(glow::RENDERER) }).unwrap_or_default();
-        let (limits, edge) = (server.capabilities(), WrapMode::ClampToEdge);
+    pub fn new(server: SharedGraphicsServer) -> Drawn<Self> {
+        let gl = server
+            .as_any()
+            .downcast_ref::<GlGraphicsServer>()
+            .ok_or_else(|| Fault::new("cannot draw without OpenGL"))?;
+        let ((renderer, largest_side), limits) = (ask_driver(&gl.gl), server.capabilities());
         let block = limits.max_uniform_block_size.min(1 << 16);
-        let layout = [(AttributeKind::Float, 2), (AttributeKind::Float, 2), (AttributeKind::UnsignedByte, 4)];
-        let gpu = Self {
-            solid: pass(include_str!("solid.shader"))?,
-            flat: pass(flat)?,
-            lettering: pass(
-                &flat.replace("texture(picture, texel)", "vec4(1.0, 1.0, 1.0, texture(picture, texel).r)"),
-            )?,
-            plain: pass(&flat.replace(" * texture(picture, texel)", ""))?,
-            sampler: server.create_sampler(GpuSamplerDescriptor {
-                min_filter: MinificationFilter::Linear,
-                mag_filter: MagnificationFilter::Linear,
-                s_wrap_mode: edge,
-                t_wrap_mode: edge,
-                ..Default::default()
-            })?,
+        Ok(Self {
+            programs: RefCell::default(),
+            surfaces: RefCell::default(),
+            textures: RefCell::default(),
             uniforms: RefCell::new(UniformMemoryAllocator::new(block, limits.uniform_buffer_offset_alignment)),
-            canvas: geometry::<super::canvas::Vertex>(&server, &layout, &[], &[])?,
+            canvas: canvas_buffer(&server)?,
             is_software: ["llvmpipe", "softpipe", "Software", "SwiftShader"].iter().any(|word| renderer.contains(word)),
+            largest_side,
             server,
-        };
-        Ok((window, gpu))
+        })
     }
 
     /// The window, as large as it is now.
@@ -166,97 +159,148 @@ impl Gpu {
         Ok(self.server.swap_buffers()?)
     }
 
+    /// Frees what the last frames have not needed.
+    pub fn end_frame(&self) {
+        self.surfaces.borrow_mut().update(1.0);
+        self.textures.borrow_mut().drop_unused();
+    }
+
     pub fn offscreen(&self, size: UVec2) -> Drawn<Target> {
+        if size.max_element() > self.largest_side {
+            let (wanted, largest) = (size.max_element(), self.largest_side);
+            return Err(Fault::new(format!("cannot draw {wanted} pixels on a side: this GPU's limit is {largest}")));
+        }
         let texture = |kind| self.server.create_2d_render_target("target", kind, size.x as usize, size.y as usize);
         let (depth, color) = (Attachment::depth_stencil(texture(PixelKind::D24S8)?), texture(PixelKind::RGBA8)?);
         let buffer = self.server.create_frame_buffer(Some(depth), vec![Attachment::color(color.clone())])?;
-        Ok(Target { buffer, size, texture: Some(color) })
+        let resource = textures::from_pixels(UVec2::ONE, vec![0; 4]);
+        self.textures.borrow_mut().insert(&*self.server, &resource, color)?;
+        Ok(Target { buffer, size, texture: Some(resource) })
     }
 
-    /// A texture of one byte for each texel, which says how much ink shows there.
-    pub fn stencil(&self, size: UVec2, coverage: &[u8]) -> Drawn<GpuTexture> {
-        let kind = GpuTextureKind::Rectangle { width: size.x as usize, height: size.y as usize };
-        let description =
-            GpuTextureDescriptor { kind, pixel_kind: PixelKind::R8, data: Some(coverage), ..Default::default() };
-        Ok(self.server.create_texture(description)?)
-    }
-
-    pub(super) fn geometry<V: bytemuck::Pod>(
-        &self,
-        layout: &Layout,
-        vertices: &[V],
-        triangles: &[[u32; 3]],
-    ) -> Drawn<GpuGeometryBuffer> {
-        geometry(&self.server, layout, vertices, triangles)
-    }
-
-    /// Sends blocks of numbers to the shaders, in place of those sent before.
-    pub(super) fn upload<'a>(&self, blocks: impl Iterator<Item = &'a [Vec4]>) -> Drawn<Vec<UniformBlockLocation>> {
-        let mut uniforms = self.uniforms.borrow_mut();
-        uniforms.clear();
-        let allocate = |block: &[Vec4]| {
-            let push =
-                |buffer: StaticUniformBuffer<128>, row: &Vec4| buffer.with(&algebra::Vector4::from(row.to_array()));
-            uniforms.allocate(block.iter().fold(StaticUniformBuffer::new(), push))
-        };
-        let places = blocks.map(allocate).collect();
-        uniforms.upload(&*self.server)?;
-        Ok(places)
+    /// Begins new blocks of numbers for the shaders, in place of those sent before.
+    pub(super) fn uniforms(&self) -> Uniforms<'_> {
+        let mut allocator = self.uniforms.borrow_mut();
+        allocator.clear();
+        Uniforms { allocator, server: &self.server }
     }
 
     pub(super) fn draw(&self, target: &Target, call: Call) -> Drawn {
+        let (server, mut programs, mut surfaces) =
+            (&*self.server, self.programs.borrow_mut(), self.surfaces.borrow_mut());
+        let program = match programs.entry(call.shader.key()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(missing) => missing.insert(RenderPassContainer::new(server, &call.shader.data_ref())?),
+        };
+        let pass = program.get(&ImmutableString::new("Draw"))?;
+        let geometry = match call.geometry {
+            Geometry::Surface(data) => surfaces.get(server, data, TimeToLive(SURFACE_FRAMES))?,
+            Geometry::Canvas => &self.canvas,
+        };
         let uniforms = self.uniforms.borrow();
-        let blocks = call.blocks.iter().zip(0..).map(|(block, slot)| uniforms.block_to_binding(*block, slot));
-        let texture = call.texture.map(|texture| ResourceBinding::texture(texture, &self.sampler, 0));
-        let bindings: smallvec::SmallVec<[_; 2]> = blocks.chain(texture).collect();
-        // The picture's own alpha stays 1, so that nothing shows through the window.
-        let (color, alpha) =
-            ((BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha), (BlendFactor::Zero, BlendFactor::One));
-        let over =
-            BlendParameters { func: BlendFunc::new_separate(color.0, color.1, alpha.0, alpha.1), ..Default::default() };
-        let parameters = call
-            .stencil
-            .applied(DrawParameters { blend: call.blends.then_some(over), ..call.pass.draw_params.clone() });
+        let mut bindings: smallvec::SmallVec<[_; 4]> =
+            call.blocks.iter().zip(0..).map(|(block, slot)| uniforms.block_to_binding(*block, slot)).collect();
+        if let Some(texture) = call.texture {
+            let (texture, sampler) = self.textures.borrow_mut().get(server, texture, self.largest_side)?;
+            bindings.push(ResourceBinding::texture(&texture, &sampler, 0));
+        }
+        let parameters = call.stencil.applied(DrawParameters {
+            blend: call.blend.parameters(),
+            cull_face: call.cull,
+            scissor_box: call.clip.map(|area| target.scissor_box(area)),
+            ..pass.draw_params.clone()
+        });
         let groups = [ResourceBindGroup { bindings: &bindings }];
-        _ = target.buffer.draw(
-            call.geometry,
-            target.viewport(),
-            &call.pass.program,
-            &parameters,
-            &groups,
-            call.range,
-        )?;
+        _ = target.buffer.draw(geometry, target.viewport(), &pass.program, &parameters, &groups, call.range)?;
         Ok(())
     }
 
     /// Draws a canvas that is `size` units large over the whole target.
-    pub fn paint(&self, target: &Target, canvas: &Canvas, size: Vec2, glyphs: Option<&GpuTexture>) -> Drawn {
+    pub fn paint(&self, target: &Target, canvas: &Canvas, size: Vec2) -> Drawn {
         if canvas.triangles.is_empty() {
             return Ok(());
         }
         self.canvas.set_buffer_data_of_type(0, &canvas.vertices);
         self.canvas.set_triangles(bytemuck::cast_slice(&canvas.triangles));
-        let blocks = self.upload([&[size.extend(0.0).extend(0.0)][..]].into_iter())?;
-        for (ink, offset, count) in canvas.runs().filter(|(_, _, count)| *count > 0) {
-            let (pass, texture) = match ink {
-                Ink::Opaque | Ink::Plain => (&self.plain, None),
-                Ink::Glyphs => (&self.lettering, glyphs),
-                Ink::Picture(texture) => (&self.flat, Some(texture)),
+        let mut uniforms = self.uniforms();
+        let blocks = &[uniforms.push(&[size.extend(0.0).extend(0.0)])];
+        uniforms.upload()?;
+        for (run, count) in canvas.runs().filter(|(_, count)| *count > 0) {
+            let (shader, texture, blend) = match &run.ink {
+                Ink::Opaque => (&*shaders::FLAT, None, Blend::None),
+                Ink::Plain => (&*shaders::FLAT, None, Blend::Straight),
+                Ink::OpaquePicture(texture) => (&*shaders::FLAT_TEXTURED, Some(texture), Blend::None),
+                Ink::Picture(texture) => (&*shaders::FLAT_TEXTURED, Some(texture), Blend::Premultiplied),
             };
-            let (range, blends) = (ElementRange::Specific { offset, count }, matches!(ink, Ink::Plain | Ink::Glyphs));
-            let (geometry, stencil) = (&self.canvas, Stencil::Ignore);
-            self.draw(target, Call { pass, geometry, range, blocks: &blocks, texture, blends, stencil })?;
+            let (geometry, range) = (Geometry::Canvas, ElementRange::Specific { offset: run.first, count });
+            let (cull, stencil, clip) = (None, Stencil::Ignore, run.clip);
+            self.draw(target, Call { shader, geometry, range, blocks, texture, blend, cull, stencil, clip })?;
         }
         Ok(())
     }
 }
 
+pub(super) struct Uniforms<'a> {
+    allocator: RefMut<'a, UniformMemoryAllocator>,
+    server: &'a SharedGraphicsServer,
+}
+
+impl Uniforms<'_> {
+    pub fn push(&mut self, rows: &[Vec4]) -> UniformBlockLocation {
+        let push = |buffer: StaticUniformBuffer<160>, row: &Vec4| buffer.with(&algebra::Vector4::from(row.to_array()));
+        self.allocator.allocate(rows.iter().fold(StaticUniformBuffer::new(), push))
+    }
+
+    /// A block must be as large as the shader says, however few bones there are.
+    pub fn push_bones(&mut self, bones: &[Mat4]) -> UniformBlockLocation {
+        let mut buffer = DynamicUniformBuffer::new();
+        for bone in bones.iter().chain(std::iter::repeat(&Mat4::ZERO)).take(limits::SKIN_JOINTS) {
+            buffer.push(&algebra::Matrix4::from(bone.to_cols_array_2d()));
+        }
+        self.allocator.allocate(buffer)
+    }
+
+    pub fn upload(mut self) -> Drawn {
+        Ok(self.allocator.upload(&**self.server)?)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Blend {
+    None,
+    Straight,
+    /// For colours that have been multiplied by their opacity.
+    Premultiplied,
+}
+
+impl Blend {
+    fn parameters(self) -> Option<BlendParameters> {
+        let source = match self {
+            Self::None => return None,
+            Self::Straight => BlendFactor::SrcAlpha,
+            Self::Premultiplied => BlendFactor::One,
+        };
+        // The picture's own alpha stays 1, so that nothing shows through the window.
+        let func = BlendFunc::new_separate(source, BlendFactor::OneMinusSrcAlpha, BlendFactor::Zero, BlendFactor::One);
+        Some(BlendParameters { func, ..Default::default() })
+    }
+}
+
+pub(super) enum Geometry<'a> {
+    Surface(&'a SurfaceResource),
+    /// The canvas that is being painted.
+    Canvas,
+}
+
 pub(super) struct Call<'a> {
-    pub pass: &'a RenderPassData,
-    pub geometry: &'a GpuGeometryBuffer,
+    pub shader: &'a ShaderResource,
+    pub geometry: Geometry<'a>,
     pub range: ElementRange,
     pub blocks: &'a [UniformBlockLocation],
-    pub texture: Option<&'a GpuTexture>,
-    pub blends: bool,
+    pub texture: Option<&'a TextureResource>,
+    pub blend: Blend,
+    pub cull: Option<CullFace>,
     pub stencil: Stencil,
+    /// In the target's pixels.
+    pub clip: Option<Area>,
 }

@@ -4,11 +4,12 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use crate::action::Property;
+use super::hierarchy::{self, Hierarchy, Transform, set_place, set_transform};
+use crate::action::{Property, TICKS_PER_SECOND};
 use crate::graph::LinkKind;
 use crate::lattice::Dir;
 use crate::scene::turn;
-use crate::scene::{NodeId, PartId, Shape};
+use crate::scene::{NodeId, PartId, Scene, Shape};
 use crate::sim::{Anchor, Gait, Handle, Joint, Kind, Look, Sim, Stride};
 
 #[derive(Clone, Copy)]
@@ -31,8 +32,36 @@ pub struct Presentation {
     pub joints: Vec<(usize, f64)>,
     /// The way that each actor looks while it turns.
     pub forwards: Vec<Vec3>,
+    /// For each actor.
+    pub paces: Vec<Pace>,
     /// How much of the next tick has passed.
     pub fraction: f32,
+}
+
+/// How an actor's walk animation stands.
+#[derive(Clone, Copy, Default)]
+pub struct Pace {
+    /// From 0, where it stands, to 1, where it walks.
+    pub walking: f32,
+    /// How long it has walked, in the game's time.
+    pub seconds: f32,
+    /// How long its present stride had lasted at the last frame.
+    stride_seconds: f32,
+}
+
+impl Pace {
+    /// How long it takes to go from standing to walking, or back.
+    const EASING_SECONDS: f32 = 0.12;
+
+    /// Returns whether it is between standing and walking.
+    fn advance(&mut self, stride: Option<Stride>, fraction: f32, seconds: f32) -> bool {
+        let now = stride.map_or(0.0, |stride| (stride.elapsed as f32 + fraction) / TICKS_PER_SECOND as f32);
+        self.seconds += if now < self.stride_seconds { seconds } else { now - self.stride_seconds };
+        self.stride_seconds = now;
+        let change = seconds / Self::EASING_SECONDS;
+        self.walking = (self.walking + if stride.is_some() { change } else { -change }).clamp(0.0, 1.0);
+        self.walking.fract() != 0.0
+    }
 }
 
 impl Presentation {
@@ -52,12 +81,13 @@ impl Presentation {
     }
 }
 
+/// Where the graph has put everything.
 pub struct Placement {
     pub parts: Vec<Placed>,
     actors: Vec<Placed>,
     pub figures: Vec<Placed>,
-    /// Whether an actor has yet to finish turning.
-    pub is_turning: bool,
+    /// Whether an actor has yet to finish turning, setting out or stopping.
+    pub is_easing: bool,
 }
 
 /// Stands on a point, and looks along z.
@@ -78,10 +108,18 @@ fn moved(sim: &Sim, joint: &Joint, position: f64) -> Affine3A {
 }
 
 /// Where a look puts a figure, within its anchor.
-fn place_of(look: &Look) -> Affine3A {
+fn transform_of(look: &Look) -> Transform {
     let [position, rotation, scale] =
         [Property::Position, Property::Rotation, Property::Scale].map(|property| look[property as usize].as_vec3());
-    Affine3A::from_scale_rotation_translation(scale, turn(rotation), position)
+    (scale, turn(rotation), position)
+}
+
+/// The feet of a walker on a node, within its part.
+pub fn footing(scene: &Scene, node: NodeId) -> Affine3A {
+    let block = &scene.blocks[node.block()];
+    let (feet, up) = block.footing(node.face());
+    let on_treads = if block.shape == Shape::Stairs && !block.is_flat(node.face()) { 0.1 } else { 0.0 };
+    standing(feet + up * on_treads, up, node.face().usual_facing().vector().as_vec3())
 }
 
 /// The block of a part that a prop of the part stands on or hovers over.
@@ -93,67 +131,91 @@ fn block_under(sim: &Sim, part: PartId, look: &Look) -> Option<usize> {
 }
 
 impl Placement {
-    /// Actors turn for `seconds` toward the way that they go.
-    pub fn of(sim: &Sim, shown: &mut Presentation, seconds: f32) -> Self {
-        let (world, state, layout) = (sim.world(), sim.state(), sim.settled_graph().layout());
-        let mut own = vec![Affine3A::IDENTITY; world.scene.parts.len()];
+    /// Moves the graph's nodes to where the game has them. Actors turn for `seconds` toward the way that they go.
+    pub fn of(sim: &Sim, hierarchy: &mut Hierarchy, shown: &mut Presentation, seconds: f32) -> Self {
+        let mut placement = Self { parts: Vec::new(), actors: Vec::new(), figures: Vec::new(), is_easing: false };
+        placement.place_parts(sim, hierarchy, shown);
+        placement.place_actors(sim, hierarchy, shown, seconds);
+        placement.place_figures(sim, hierarchy);
+        placement
+    }
+
+    fn place_parts(&mut self, sim: &Sim, hierarchy: &mut Hierarchy, shown: &Presentation) {
+        let world = sim.world();
         for (index, joint) in world.joints.iter().enumerate() {
-            own[joint.part] = moved(sim, joint, shown.position(sim, index));
+            set_place(&mut hierarchy.graph, hierarchy.parts[joint.part], moved(sim, joint, shown.position(sim, index)));
         }
-        let mut placement = Self { parts: Vec::new(), actors: Vec::new(), figures: Vec::new(), is_turning: false };
-        let nest = |own: &[Affine3A], parts: &mut Vec<Placed>| {
-            *parts = vec![ORIGIN];
-            for (part, stance) in layout.stances().iter().enumerate().skip(1) {
-                let place = parts[world.scene.parts[part].parent].place * own[part];
-                parts.push(Placed { place, layer: stance.layer, opacity: f32::from(stance.present), ..ORIGIN });
-            }
-        };
-        nest(&own, &mut placement.parts);
+        self.read_parts(sim, hierarchy);
         // Riders stand on what carriers carry, so those come first.
-        let carriers: Vec<_> =
-            world.actors.iter().enumerate().filter_map(|(index, actor)| Some((index, actor.carries?))).collect();
-        for &(actor, part) in &carriers {
-            let start = world.actors[actor].start;
-            let feet = placement.walker(sim, actor, shown).0.place.translation;
-            own[part] = Affine3A::from_translation(
-                Vec3::from(feet) - world.scene.blocks[start.block()].footing(start.face()).0,
-            );
+        let mut has_carriers = false;
+        for (index, actor) in world.actors.iter().enumerate() {
+            let Some(part) = actor.carries else { continue };
+            let feet = Vec3::from(self.walker(sim, index, shown).0.place.translation);
+            let start = world.scene.blocks[actor.start.block()].footing(actor.start.face()).0;
+            set_place(&mut hierarchy.graph, hierarchy.parts[part], Affine3A::from_translation(feet - start));
+            has_carriers = true;
         }
-        if !carriers.is_empty() {
-            nest(&own, &mut placement.parts);
+        if has_carriers {
+            self.read_parts(sim, hierarchy);
         }
-        shown.forwards.resize(world.actors.len(), Vec3::ZERO);
-        for actor in 0..world.actors.len() {
-            let (mut placed, wanted) = placement.walker(sim, actor, shown);
-            let forward = &mut shown.forwards[actor];
+    }
+
+    fn read_parts(&mut self, sim: &Sim, hierarchy: &mut Hierarchy) {
+        hierarchy::update(&mut hierarchy.graph);
+        self.parts = vec![ORIGIN];
+        for (stance, node) in sim.settled_graph().layout().stances().iter().zip(&hierarchy.parts).skip(1) {
+            self.parts.push(Placed {
+                place: hierarchy.place(*node),
+                layer: stance.layer,
+                opacity: f32::from(stance.present),
+                ..ORIGIN
+            });
+        }
+    }
+
+    fn place_actors(&mut self, sim: &Sim, hierarchy: &mut Hierarchy, shown: &mut Presentation, seconds: f32) {
+        let actors = &sim.state().actors;
+        shown.forwards.resize(actors.len(), Vec3::ZERO);
+        shown.paces.resize(actors.len(), Pace::default());
+        for (index, actor) in actors.iter().enumerate() {
+            let (mut placed, wanted) = self.walker(sim, index, shown);
+            let forward = &mut shown.forwards[index];
             let up = placed.place.matrix3.y_axis.into();
             let now = forward.reject_from_normalized(up).normalize_or(wanted);
             let angle = now.cross(wanted).dot(up).atan2(now.dot(wanted));
-            placement.is_turning |= angle.abs() > 16.0 * seconds;
             *forward = Quat::from_axis_angle(up, angle.clamp(-16.0 * seconds, 16.0 * seconds)) * now;
             placed.place = standing(placed.place.translation.into(), up, *forward);
-            placement.actors.push(placed);
+            self.is_easing |= angle.abs() > 16.0 * seconds;
+            self.is_easing |= shown.paces[index].advance(actor.stride, shown.fraction, seconds);
+            set_place(&mut hierarchy.graph, hierarchy.actors[index], placed.place);
+            self.actors.push(placed);
         }
-        for (figure, look) in world.figures.iter().zip(&state.looks) {
+    }
+
+    fn place_figures(&mut self, sim: &Sim, hierarchy: &mut Hierarchy) {
+        let looks = &sim.state().looks;
+        for (node, look) in hierarchy.figures.iter().zip(looks) {
+            set_transform(&mut hierarchy.graph, *node, transform_of(look));
+        }
+        hierarchy::update(&mut hierarchy.graph);
+        for ((figure, look), node) in sim.world().figures.iter().zip(looks).zip(&hierarchy.figures) {
             let anchor = match figure.anchor {
-                Anchor::Part(part) => Placed { ground: block_under(sim, part, look), ..placement.parts[part] },
-                Anchor::Node(node) => placement.node(sim, node),
-                Anchor::Actor(actor) => placement.actors[actor],
-                Anchor::Figure(parent) => placement.figures[parent],
+                Anchor::Part(part) => Placed { ground: block_under(sim, part, look), ..self.parts[part] },
+                Anchor::Node(node) => self.node(sim, node),
+                Anchor::Actor(actor) => self.actors[actor],
+                Anchor::Figure(parent) => self.figures[parent],
             };
             let layer = figure.layer.unwrap_or(anchor.layer);
             let opacity = anchor.opacity * (look[Property::Opacity as usize].x as f32).clamp(0.0, 1.0);
-            placement.figures.push(Placed { place: anchor.place * place_of(look), layer, opacity, ..anchor });
+            self.figures.push(Placed { place: hierarchy.place(*node), layer, opacity, ..anchor });
         }
-        placement
     }
 
     /// The feet of a walker on a node.
     pub fn node(&self, sim: &Sim, node: NodeId) -> Placed {
-        let block = &sim.world().scene.blocks[node.block()];
-        let (part, (feet, up)) = (self.parts[block.part as PartId], block.footing(node.face()));
-        let on_treads = if block.shape == Shape::Stairs && !block.is_flat(node.face()) { 0.1 } else { 0.0 };
-        let place = part.place * standing(feet + up * on_treads, up, node.face().usual_facing().vector().as_vec3());
+        let scene = &sim.world().scene;
+        let (block, part) = (&scene.blocks[node.block()], self.parts[scene.part_of(node)]);
+        let place = part.place * footing(scene, node);
         Placed { place, layer: block.layer.unwrap_or(part.layer), ground: Some(node.block()), ..part }
     }
 
@@ -235,8 +297,9 @@ impl Placement {
             Anchor::Actor(_) | Anchor::Figure(_) => return None,
         };
         let (low, high) = world.scene.models[figure.model?].bounds();
-        let (middle, feet) =
-            ((anchor.place * place_of(look)).transform_point3(low.midpoint(high)), self.node(sim, from).place);
+        let (scale, rotation, position) = transform_of(look);
+        let place = anchor.place * Affine3A::from_scale_rotation_translation(scale, rotation, position);
+        let (middle, feet) = (place.transform_point3(low.midpoint(high)), self.node(sim, from).place);
         Some((middle - Vec3::from(feet.translation)).reject_from(feet.matrix3.y_axis.into()))
             .filter(|way| way.length() > 0.1)
     }

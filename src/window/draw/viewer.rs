@@ -1,16 +1,18 @@
 //! Looking at a game: where the view is, and what is drawn besides the level itself.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec2, Vec3};
 
+use super::frame::{Body, Frame, Mark, Meshes};
 use super::gpu::{Drawn, Gpu, Target};
+use super::hierarchy::Hierarchy;
 use super::mending::Mending;
-use super::picture::{Body, Extra, Picture, Shot};
-use super::placement::{Placed, Placement, Presentation};
+use super::placement::{Placed, Placement, Presentation, footing};
 use super::view::{Extent, View};
 use crate::action::Property;
 use crate::lattice::flatten;
-use crate::scene::NodeId;
-use crate::scene::turn;
+use crate::scene::{NodeId, Scene, turn};
 use crate::sim::{CAMERA, Outcome, Sim};
 
 /// How the player has moved the view.
@@ -29,7 +31,10 @@ impl Default for Roam {
 }
 
 pub struct Viewer {
-    picture: Picture,
+    hierarchy: Hierarchy,
+    meshes: Meshes,
+    /// The scene that those two were made for.
+    scene: Arc<Scene>,
     pub shown: Presentation,
     pub placement: Placement,
     pub extent: Extent,
@@ -44,20 +49,24 @@ pub struct Viewer {
     /// Seconds of motion so far.
     age: f32,
     pub since_won: f32,
-    pub is_moving: bool,
+    is_easing: bool,
     /// Whether the player wants no motion that play can do without.
     pub is_calm: bool,
 }
 
 impl Viewer {
     pub fn new(sim: &Sim, size: Vec2) -> Self {
-        let mut shown = Presentation::default();
-        let placement = Placement::of(sim, &mut shown, 1.0);
+        let scene = sim.world().scene.clone();
+        let (mut hierarchy, mut shown) = (Hierarchy::new(&scene), Presentation::default());
+        hierarchy.declare(sim.world(), |node| footing(&scene, node));
+        let placement = Placement::of(sim, &mut hierarchy, &mut shown, 1.0);
         let extent = Extent::of(sim, &placement);
-        let (picture, roam, mending, lit, outlined, marker, framing) = Default::default();
+        let (meshes, roam, mending, lit, outlined, marker, framing) = Default::default();
         let view = extent.fit(size);
         let mut viewer = Self {
-            picture,
+            hierarchy,
+            meshes,
+            scene,
             shown,
             placement,
             extent,
@@ -70,7 +79,7 @@ impl Viewer {
             framing,
             age: 0.0,
             since_won: 0.0,
-            is_moving: false,
+            is_easing: false,
             is_calm: false,
         };
         viewer.update(sim, size, 0.0, true);
@@ -80,7 +89,14 @@ impl Viewer {
     /// Forgets what belonged to the version before a reload. The frame stays unless `refit`.
     pub fn reset(&mut self, sim: &Sim, refit: bool) {
         (self.shown, self.lit, self.outlined, self.marker) = Default::default();
-        self.placement = Placement::of(sim, &mut self.shown, 1.0);
+        let before = std::mem::replace(&mut self.scene, sim.world().scene.clone());
+        if !Arc::ptr_eq(&before, &self.scene) && before != self.scene {
+            self.hierarchy = Hierarchy::new(&self.scene);
+            self.meshes.change_scene(&self.scene);
+        }
+        self.hierarchy.declare(sim.world(), |node| footing(&self.scene, node));
+        self.meshes.change_figures();
+        self.placement = Placement::of(sim, &mut self.hierarchy, &mut self.shown, 1.0);
         self.mending.update(sim, &self.shown);
         let extent = Extent::of(sim, &self.placement);
         self.extent = if refit { extent } else { extent.framed_as(&self.extent) };
@@ -89,7 +105,7 @@ impl Viewer {
     /// With `at_once`, the view jumps to where it should be.
     pub fn update(&mut self, sim: &Sim, size: Vec2, seconds: f32, at_once: bool) {
         let has_resized = size != self.view.size;
-        self.placement = Placement::of(sim, &mut self.shown, seconds);
+        self.placement = Placement::of(sim, &mut self.hierarchy, &mut self.shown, seconds);
         self.mending.update(sim, &self.shown);
         let (fit, camera) = (self.extent.fit(size), sim.state().looks[CAMERA].map(|value| value.as_vec3()));
         let rotation = turn(camera[Property::Rotation as usize] + Vec3::Y * self.roam.orbit.to_degrees());
@@ -113,8 +129,13 @@ impl Viewer {
         };
         self.age += if self.is_calm { 0.0 } else { seconds };
         self.since_won = if sim.state().outcome == Outcome::Won { self.since_won + seconds } else { 0.0 };
-        self.is_moving =
-            !is_there || self.placement.is_turning || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
+        self.is_easing =
+            !is_there || self.placement.is_easing || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
+    }
+
+    /// Whether the picture changes even if the game does not.
+    pub fn is_moving(&self) -> bool {
+        self.is_easing || self.meshes.has_idle() && !self.is_calm
     }
 
     /// Zooms, and keeps what is at a pixel there.
@@ -126,8 +147,8 @@ impl Viewer {
             (self.view.flat(pixel).lerp(self.view.centre, 1.0 / by), self.view.scale * by);
     }
 
-    fn extras(&self, sim: &Sim) -> Vec<Extra> {
-        let mut extras = Vec::new();
+    fn marks(&self, sim: &Sim) -> Vec<Mark> {
+        let mut marks = Vec::new();
         for goal in &sim.world().goals {
             let placed = self.placement.node(sim, *goal);
             // The star makes way for whoever comes, and rises when the level is won.
@@ -142,18 +163,20 @@ impl Viewer {
             let height = 0.8 + 0.75 * room + 0.5 * joy + 0.05 * (2.0 * self.age).sin();
             let spin = glam::Quat::from_rotation_y(0.8 * self.age + 12.0 * joy);
             let star = Affine3A::from_scale_rotation_translation(Vec3::splat(1.0 + 0.5 * joy), spin, Vec3::Y * height);
-            extras.push(Extra { model: "goal", placed });
-            extras.push(Extra { model: "star", placed: Placed { place: placed.place * star, ..placed } });
+            marks.push(Mark { model: "goal", placed });
+            marks.push(Mark { model: "star", placed: Placed { place: placed.place * star, ..placed } });
         }
-        extras.extend(self.marker.map(|node| Extra { model: "marker", placed: self.placement.node(sim, node) }));
-        extras
+        let unseen = Placed { opacity: 0.0, ..self.placement.parts[crate::scene::GROUND] };
+        marks.push(Mark { model: "marker", placed: self.marker.map_or(unseen, |node| self.placement.node(sim, node)) });
+        marks
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, sim: &Sim) -> Drawn {
-        let extras = &self.extras(sim);
-        let Self { picture, placement, view, extent, mending, lit, outlined, .. } = self;
+        let marks = &self.marks(sim);
+        let Self { placement, view, extent, mending, lit, outlined, .. } = self;
         let mending = Some(&*mending).filter(|_| view.orbit == Affine3A::IDENTITY);
-        let shot = Shot { sim, placement, view, extent, mending, lit, outlined, extras };
-        picture.draw(gpu, target, &shot)
+        let (paces, seconds) = (&self.shown.paces, self.age);
+        let frame = Frame { sim, placement, view, extent, mending, lit, outlined, marks, paces, seconds };
+        self.meshes.draw(gpu, target, &mut self.hierarchy, &frame)
     }
 }

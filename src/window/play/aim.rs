@@ -7,7 +7,7 @@ use crate::lattice::flatten;
 use crate::scene::{Block, NodeId, PartId};
 use crate::sim::{Control, Entrance, Grip, Sim, World};
 use crate::window::draw::canvas::Area;
-use crate::window::draw::picture::Body;
+use crate::window::draw::frame::Body;
 use crate::window::draw::placement::Placed;
 use crate::window::draw::viewer::Viewer;
 

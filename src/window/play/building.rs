@@ -14,8 +14,10 @@ impl Session {
         self.point(Pointing::Cancel, services);
         match self.live.game.as_ref().map(Builder::new) {
             Some(Ok(builder)) => {
-                (self.builder, self.wants_verdict, self.hand.pointer, self.hand.selected) =
-                    (Some(builder), true, None, None);
+                self.builder = Some(builder);
+                self.advisor.renew_verdict(true);
+                self.hand.pointer = None;
+                self.hand.selected = None;
                 self.reset_view();
             }
             Some(Err(why)) => self.messages.notice(&why),
@@ -39,7 +41,7 @@ impl Session {
     pub(super) fn build_command(&mut self, command: &Command, services: &mut Services) {
         let (Some(builder), Some(game)) = (&mut self.builder, &self.live.game) else { return };
         match *command {
-            Command::Undo | Command::Redo => match self.sheet.travel(*command == Command::Undo) {
+            Command::Undo | Command::Redo => match self.edits.travel(*command == Command::Undo) {
                 Ok(()) => self.rebuilt(services),
                 Err(fault) => self.messages.notice(&fault.message),
             },
@@ -59,7 +61,7 @@ impl Session {
     /// Writes the builder's edits into the scene's file, or says why not.
     pub(super) fn build(&mut self, edits: Result<Vec<crate::scene::edit::Edit>, String>, services: &mut Services) {
         let Some(game) = self.live.game.as_ref().filter(|_| !edits.as_ref().is_ok_and(Vec::is_empty)) else { return };
-        match edits.and_then(|edits| self.sheet.write(game, &edits).map_err(|fault| fault.message)) {
+        match edits.and_then(|edits| self.edits.write(game, &edits).map_err(|fault| fault.message)) {
             Ok(()) => {
                 services.audio.play("tap", 0.0);
                 self.rebuilt(services);

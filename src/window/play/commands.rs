@@ -1,18 +1,16 @@
 //! What a level's session does with the pointer, typed text and commands.
 
-use fyrox::event::KeyEvent;
-use fyrox::keyboard::Key;
 use glam::vec2;
 
 use super::hand::Reach;
-use super::{Session, hud, oracle};
+use super::{Session, tap_buttons};
 use crate::script::TweakValue;
 use crate::sim::Grip;
-use crate::window::build::{Builder, Choice};
+use crate::window::build::Builder;
 use crate::window::command::Command;
 use crate::window::pointing::Pointing;
 use crate::window::services::Services;
-use crate::window::ui::{GOLD, Line};
+use crate::window::ui::GOLD;
 
 impl Session {
     pub fn point(&mut self, pointing: Pointing, services: &mut Services) {
@@ -39,45 +37,40 @@ impl Session {
         }
     }
 
-    /// Returns whether a line of text has taken the key.
-    pub fn type_key(&mut self, event: &KeyEvent, services: &mut Services) -> bool {
-        let Some(game) = self.live.game.as_mut().filter(|_| Line::wants(event)) else { return false };
+    /// Takes a line that has been typed: a name that build mode has asked for, or else code for the console.
+    fn enter(&mut self, line: &str, services: &mut Services) {
+        let Some(game) = &mut self.live.game else { return };
         if let Some(builder) = self.builder.as_mut().filter(|builder| builder.is_asking()) {
-            let edits = builder.type_key(event, &game.sim());
-            self.build(edits, services);
-            return true;
+            let edits = builder.answer(line, &game.sim());
+            return self.build(edits, services);
         }
-        let Some(line) = &mut self.console else { return false };
-        if let Some(code) = line.press(event) {
-            self.messages.log(&format!("> {code}"), GOLD);
-            self.messages.clear_fault();
-            game.eval(&code);
-        }
-        true
+        self.messages.log(&format!("> {line}"), GOLD);
+        self.messages.clear_fault();
+        game.eval(line);
     }
 
-    pub fn build_key(&self, key: &Key) -> Option<Command> {
-        self.builder.as_ref().and_then(|_| Choice::of_key(key)).map(Command::Choose)
+    pub fn is_building(&self) -> bool {
+        self.builder.is_some()
     }
 
     pub fn has_something_open(&self) -> bool {
-        self.console.is_some() || self.builder.is_some() || self.shows_tweaks || self.hand.selected.is_some()
+        self.panels.console || self.builder.is_some() || self.panels.tweaks || self.hand.selected.is_some()
     }
 
     pub fn command(&mut self, command: Command, services: &mut Services) {
         match command {
-            Command::Back if self.console.is_some() => self.console = None,
-            Command::Back if self.shows_tweaks => self.shows_tweaks = false,
+            Command::Back if self.panels.console => self.panels.console = false,
+            Command::Back if self.panels.tweaks => self.panels.tweaks = false,
             Command::Back if self.builder.as_mut().is_some_and(Builder::back) => {}
             Command::Back | Command::Build if self.builder.is_some() => self.leave_building(),
             Command::Back => self.hand.selected = None,
-            Command::Console => self.console = self.console.is_none().then(Line::default),
-            Command::Tweaks => self.shows_tweaks ^= true,
+            Command::Console => self.panels.console ^= true,
+            Command::Enter(line) => self.enter(&line, services),
+            Command::Tweaks => self.panels.tweaks ^= true,
             Command::Overlay => {
-                self.shows_overlay ^= true;
-                (self.verdict, self.asking_verdict, self.wants_verdict) = (None, None, self.shows_overlay);
+                self.panels.overlay ^= true;
+                self.advisor.renew_verdict(self.panels.overlay);
             }
-            Command::Leaf(by) => self.leaf += by,
             Command::Freeze => self.clock.is_frozen ^= true,
             Command::SlowMotion => self.clock.is_slow ^= true,
             Command::SingleStep => {
@@ -87,6 +80,14 @@ impl Session {
             Command::Zoom(by) => self.viewer.zoom(self.viewer.view.size / 2.0, by),
             Command::ResetView => self.reset_view(),
             _ if self.playback.is_some() => {}
+            Command::Save => {
+                self.save();
+                self.messages.notice(if self.builder.is_some() {
+                    "every edit is saved as it is made"
+                } else {
+                    "your place is saved as you play"
+                });
+            }
             Command::Record => self.record(None).unwrap_or_else(|fault| self.messages.fault(&fault)),
             Command::Tweak(index, share) => self.tweak(
                 index,
@@ -125,20 +126,19 @@ impl Session {
             Command::Redo => reach.game.redo(),
             Command::Restart => reach.game.restart(),
             Command::Hint => {
-                self.asking_hint = Some(oracle::hint(reach.game, &services.wake));
+                self.advisor.ask_for_hint(reach.game, &services.wake);
                 self.messages.say("Thinking…", 60.0);
             }
             Command::Use { control, value } => self.hand.operate(reach, control, value),
-            Command::Select(by) => {
-                self.hand.select(reach.game, by);
-                self.tap_value = 0;
-            }
+            Command::Select(by) => self.hand.select(reach.game, by),
             // The arrows choose among a tap control's values.
-            Command::Step(way) if choices > 1 && !hud::buttons(&reach.game.sim(), self.hand.selected).is_empty() => {
-                self.tap_value = (self.tap_value + if way.is_positive() { 1 } else { choices - 1 }) % choices;
+            Command::Step(way)
+                if choices > 1 && !tap_buttons::all(&reach.game.sim(), self.hand.selected).is_empty() =>
+            {
+                self.hand.tap_value = (self.hand.tap_value + if way.is_positive() { 1 } else { choices - 1 }) % choices;
             }
             Command::Step(way) => self.hand.step(reach, way),
-            Command::Nudge(by) => self.hand.nudge(reach, by, self.tap_value % choices),
+            Command::Nudge(by) => self.hand.nudge(reach, by, self.hand.tap_value % choices),
             _ => {}
         }
     }

@@ -43,6 +43,8 @@ pub struct Hand {
     bound_for: Option<(Entrance, (u64, u64))>,
     pub hover: Option<usize>,
     pub selected: Option<usize>,
+    /// The value of the selected tap control that the keyboard is on.
+    pub tap_value: usize,
     pub rings: Vec<Ring>,
 }
 
@@ -233,6 +235,7 @@ impl Hand {
     pub fn select(&mut self, game: &Game, by: isize) {
         let sim = game.sim();
         let count = sim.world().controls.len();
+        self.tap_value = 0;
         let from = self.selected.unwrap_or(count) as isize;
         let around = (1..).map(|step| (from + by * step).rem_euclid(count as isize + 1) as usize);
         self.selected = around.take_while(|next| *next < count).find(|next| !sim.has_vanished(*next));

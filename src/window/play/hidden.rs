@@ -4,9 +4,9 @@ use glam::{Mat3, Vec3};
 
 use super::aim;
 use crate::lattice::{Dir, flatten};
-use crate::scene::{GROUND, PartId, Shape};
+use crate::scene::{GROUND, Geometry, PartId, Shape};
 use crate::sim::Sim;
-use crate::window::draw::picture::Body;
+use crate::window::draw::frame::Body;
 use crate::window::draw::placement::Placed;
 use crate::window::draw::viewer::Viewer;
 
@@ -106,8 +106,10 @@ impl Hidden {
             let [up, facing] = [block.up, block.facing].map(|way| way.vector().as_vec3());
             let into_model = Mat3::from_cols(up.cross(facing), up, facing).transpose();
             let ray = (into_model * (point - block.cell.as_vec3() + up / 2.0), into_model * Vec3::ONE);
-            let pieces = scene.models[model as usize].pieces.iter();
-            pieces.filter_map(|piece| aim::entry_into(piece.bounds(), ray)).any(|distance| distance > 0.0)
+            scene.models[model as usize]
+                .boxes()
+                .filter_map(|bounds| aim::entry_into(bounds, ray))
+                .any(|distance| distance > 0.0)
         })
     }
 }
@@ -115,7 +117,12 @@ impl Hidden {
 fn bulky_ornaments(sim: &Sim) -> Vec<usize> {
     let scene = &sim.world().scene;
     let is_bulky = |model: &crate::scene::Model| {
-        model.pieces.iter().any(|piece| piece.size.y >= BULK && piece.size.x.max(piece.size.z) >= BULK)
+        let is_large = |size: Vec3| size.y >= BULK && size.x.max(size.z) >= BULK;
+        match model.geometry {
+            Geometry::Pieces(_) => model.pieces().iter().any(|piece| is_large(piece.size)),
+            Geometry::File(..) => model.boxes().any(|(low, high)| is_large(high - low)),
+            Geometry::Mural(..) => false,
+        }
     };
     let bulky: Vec<_> = scene.models.iter().map(is_bulky).collect();
     let counts = |index: &usize| matches!(scene.blocks[*index].shape, Shape::Ornament(model) if bulky[model as usize]);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::aim;
-use super::hud::{ON_THE_FLOOR, pointer_ring};
+use super::rings::{ON_THE_FLOOR, pointer_ring};
 use crate::game::{Move, Setting};
 use crate::lattice::Dir;
 use crate::scene::{NodeId, Spot};

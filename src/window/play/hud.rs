@@ -1,99 +1,114 @@
-//! What is drawn over a level: the buttons, labels and rings.
+//! What is laid over a level: the buttons, labels and rings.
 
 use glam::{Vec2, vec2};
 
 use super::hand::RING_SECONDS;
-use super::{Session, aim, overlay, panels};
-use crate::sim::{Choice, Grip, Sim};
+use super::rings::{ON_THE_FLOOR, pointer_ring};
+use super::{Session, aim, ceremony, hints, overlay, panels, tap_buttons};
+use crate::sim::Sim;
 use crate::verify::hint::Hint;
 use crate::window::command::{Command, Page};
-use crate::window::draw::canvas::{Area, Color, faded};
-use crate::window::settings::Settings;
-use crate::window::ui::{GOLD, GREEN, Icon, PANEL, RED, ROW, Rows, Style, Ui, WHITE};
+use crate::window::draw::canvas::faded;
+use crate::window::ui::{Align, Element, GOLD, GREEN, Icon, RED, Style, Ui, WHITE, stock};
 
-/// A circle on a floor looks this much flatter than it is.
-pub(super) const ON_THE_FLOOR: Vec2 = vec2(1.0, 0.577);
-
-pub(super) fn pointer_ring(ui: &mut Ui, at: Vec2, radii: Vec2, color: Color) {
-    ui.canvas.ring(at, radii, 6.0, faded(PANEL, 0.5));
-    ui.canvas.ring(at, radii, 3.0, color);
-}
-
-/// The tap controls' values that need a button: those that no click on the level could choose.
-pub(super) fn buttons(sim: &Sim, selected: Option<usize>) -> Vec<(usize, usize)> {
-    let controls = sim.world().controls.iter().enumerate().filter(|(index, control)| {
-        control.grip == Grip::Tap && (!control.has_handle() || control.values.len() > 1 && selected == Some(*index))
-    });
-    controls.flat_map(|(index, control)| (0..control.values.len()).map(move |value| (index, value))).collect()
-}
+/// The width that the buttons in a lower corner take, and their height.
+const CORNER: Vec2 = vec2(190.0, 64.0);
 
 impl Session {
-    pub fn lay_out(&mut self, ui: &mut Ui, has_next: bool, settings: &Settings) {
-        if let Some(game) = self.live.game.as_ref().filter(|_| self.shows_overlay || self.builder.is_some()) {
+    pub fn lay_out(&mut self, ui: &mut Ui, has_next: bool) {
+        let floor = ui.size.y - if self.panels.console { panels::console_height(ui) + 10.0 } else { 22.0 };
+        let above_corners = floor.min(ui.size.y - CORNER.y - 6.0);
+        if let Some(game) = self.live.game.as_ref().filter(|_| self.panels.overlay || self.builder.is_some()) {
             overlay::draw(ui, &mut game.query(), &self.viewer);
-            overlay::legend(ui);
+            // In a small window it would hide the level.
+            if ui.size.cmpge(vec2(720.0, 480.0)).all() {
+                overlay::legend(ui, above_corners);
+            }
         }
-        let mut floor = ui.size.y - if self.console.is_some() { panels::CONSOLE_HEIGHT + 10.0 } else { 22.0 };
-        if let Some(game) = &self.live.game {
+        if let Some(game) = self.live.game.as_ref().filter(|_| self.builder.is_none()) {
             let sim = game.sim();
-            match &self.builder {
-                Some(builder) => {
-                    builder.lay_out(ui, &sim, &self.viewer);
-                    floor -= 100.0;
-                }
-                None => {
-                    self.feedback(ui, &sim);
-                    self.intro(ui, &sim, settings);
-                    floor = self.tap_buttons(ui, &sim, floor);
-                    self.ending(ui, &sim, has_next, settings);
-                }
-            }
-            for (label, row) in self.labels.iter().zip(0..).filter(|_| self.builder.is_none()) {
-                ui.note(label, vec2(16.0, 70.0 + 42.0 * row as f32), Vec2::ZERO, 500.0, Style::new(18.0, WHITE));
-            }
-            if self.shows_tweaks {
-                panels::tweaks(ui, &game.script().tweaks(), self.leaf);
-            }
-            let under = self
-                .hand
-                .pointer
-                .filter(|_| self.shows_overlay)
-                .and_then(|at| Some((at, overlay::describe(&sim, &self.viewer, at)?)));
-            under
-                .into_iter()
-                .for_each(|(at, text)| _ = ui.note(&text, at + 16.0, Vec2::ZERO, 520.0, Style::new(13.0, WHITE)));
+            self.feedback(ui, &sim);
+            self.ceremony.intro(ui, &sim, &self.viewer, &self.title());
+            ceremony::sparks(ui, &sim, &self.viewer);
+            let label = |text: &String| {
+                stock::note(text, 500.0, Style::new(18.0, WHITE)).named("label").align(Align::Start, Align::Fill)
+            };
+            ui.pin(Element::column(5.0, self.messages.labels.iter().map(label)), vec2(16.0, 70.0), Vec2::ZERO);
         }
+        self.foot(ui, has_next, floor, above_corners);
         self.corners(ui);
-        self.console.iter().for_each(|line| panels::console(ui, &self.messages, line));
-        self.messages.draw(ui, self.live.broken.as_ref(), floor);
+        if let Some(game) = self.live.game.as_ref().filter(|_| self.panels.tweaks) {
+            panels::tweaks(ui, &game.script().tweaks(), above_corners);
+        }
+        if self.panels.console {
+            panels::console(ui, &self.messages);
+        }
+        if let Some((builder, game)) = self.builder.as_ref().zip(self.live.game.as_ref()) {
+            builder.lay_out(ui, &game.sim(), &self.viewer, floor + 8.0);
+        }
+        let pointed_at = self.hand.pointer.zip(self.live.game.as_ref()).filter(|_| self.panels.overlay);
+        if let Some((at, text)) =
+            pointed_at.and_then(|(at, game)| Some((at, overlay::describe(&game.sim(), &self.viewer, at)?)))
+        {
+            ui.pin(stock::note(&text, 520.0, Style::new(13.0, WHITE)).named("pointed at"), at + 16.0, Vec2::ZERO);
+        }
+        let notes = self.messages.notes(self.live.broken.as_ref(), (ui.size.x - 610.0).clamp(600.0, 900.0));
+        ui.pin(notes.max_width(ui.size.x - 20.0), vec2(ui.size.x / 2.0, 62.0), vec2(0.5, 0.0));
+    }
+
+    /// The caption, and below it the buttons of an ending or of tap controls.
+    fn foot(&self, ui: &mut Ui, has_next: bool, floor: f32, above_corners: f32) {
+        let between_corners = ui.size.x - 2.0 * CORNER.x;
+        let (room, floor) =
+            if between_corners >= 420.0 { (between_corners, floor) } else { (ui.size.x - 20.0, above_corners) };
+        let buttons = match &self.live.game {
+            _ if self.has_dialog() => {
+                // Its buttons come first for the keyboard.
+                ui.take_keys();
+                Some(ceremony::dialog(&self.ceremony.outcome, has_next, room))
+            }
+            Some(game) if self.builder.is_none() => tap_buttons::panel(ui, &game.sim(), &self.hand, room),
+            _ => None,
+        };
+        let parts = self
+            .messages
+            .caption(room.min(760.0))
+            .into_iter()
+            .chain(buttons)
+            .map(|part| part.align(Align::Middle, Align::Fill));
+        let floor = floor - if self.builder.is_some() { 100.0 } else { 0.0 };
+        ui.pin(Element::column(10.0, parts), vec2(ui.size.x / 2.0, floor), vec2(0.5, 1.0));
     }
 
     fn corners(&self, ui: &mut Ui) {
         if self.builder.is_none() && self.playback.is_none() {
-            ui.icon_button(vec2(36.0, 36.0), Icon::Menu, "Pause (Esc)", Command::Show(Page::Pause));
+            ui.pin(
+                stock::icon_button(Icon::Menu, "Pause (Esc)", Command::Show(Page::Pause)),
+                Vec2::splat(13.0),
+                Vec2::ZERO,
+            );
             let buttons = [
-                (Icon::Hint, "Hint (H)", Command::Hint),
-                (Icon::Restart, "Restart (R)", Command::Restart),
-                (Icon::Undo, "Undo (Z)", Command::Undo),
+                stock::icon_button(Icon::Undo, "Undo (Z)", Command::Undo),
+                stock::icon_button(Icon::Restart, "Restart (R)", Command::Restart),
+                stock::icon_button(Icon::Hint, "Hint (H)", Command::Hint),
             ];
-            for ((icon, tip, command), place) in buttons.into_iter().zip(0..) {
-                ui.icon_button(ui.size - vec2(36.0 + 50.0 * place as f32, 36.0), icon, tip, command);
-            }
+            ui.pin(Element::row(4.0, buttons), ui.size - 13.0, Vec2::ONE);
         }
-        let verdict = match &self.verdict {
-            _ if self.asking_verdict.is_some() => Some(("solving…", WHITE)),
+        let verdict = match &self.advisor.verdict {
+            _ if self.advisor.is_solving() => Some(("solving…", WHITE)),
             Some((text, is_well)) => Some((text.as_str(), if *is_well { GREEN } else { RED })),
             None => None,
         };
         if let Some((text, color)) = verdict {
-            ui.note(text, vec2(ui.size.x - 14.0, 14.0), Vec2::X, 420.0, Style::new(14.0, color));
+            let note = stock::note(text, (ui.size.x - 270.0).min(420.0), Style::new(14.0, color));
+            ui.pin(note.named("verdict"), vec2(ui.size.x - 14.0, 14.0), Vec2::X);
         }
         let pace = [
             (self.clock.is_frozen, "time is stopped: F7 steps, F6 goes on"),
             (self.clock.is_slow, "slow motion: F8 ends it"),
         ];
         if let Some((_, text)) = pace.into_iter().find(|(is_so, _)| *is_so) {
-            ui.note(text, vec2(70.0, 20.0), Vec2::ZERO, 400.0, Style::new(14.0, GOLD));
+            ui.pin(stock::note(text, 400.0, Style::new(14.0, GOLD)).named("pace"), vec2(70.0, 20.0), Vec2::ZERO);
         }
     }
 
@@ -111,53 +126,11 @@ impl Session {
             self.hand.selected.and_then(|control| Some((control, aim::spot_of(sim, &self.viewer, control)?)))
         {
             pointer_ring(ui, at, Vec2::splat(cell), WHITE);
-            ui.note(
-                sim.world().controls.name(control),
-                at + Vec2::Y * (cell + 6.0),
-                vec2(0.5, 0.0),
-                300.0,
-                Style::new(13.0, WHITE),
-            );
+            let name = stock::note(sim.world().controls.name(control), 300.0, Style::new(13.0, WHITE));
+            ui.pin(name.named("selected"), at + Vec2::Y * (cell + 6.0), vec2(0.5, 0.0));
         }
-        if let Some(Hint::Next(next, _)) = &self.hint {
-            super::hints::point_out(ui, sim, &self.viewer, next);
+        if let Some(Hint::Next(next, _)) = &self.advisor.hint {
+            hints::point_out(ui, sim, &self.viewer, next);
         }
-    }
-
-    /// Returns the height above which there is still room.
-    fn tap_buttons(&self, ui: &mut Ui, sim: &Sim, floor: f32) -> f32 {
-        let (world, all) = (sim.world(), buttons(sim, self.hand.selected));
-        let across = (((ui.size.x - 380.0) / 124.0) as usize).clamp(1, all.len().max(1));
-        let (rows, per_page) = (all.len().div_ceil(across).min(4), 4 * across);
-        if all.is_empty() {
-            return floor;
-        }
-        let height = rows as f32 * (ROW + 6.0) + 10.0;
-        let area =
-            Area::around(vec2(ui.size.x / 2.0, floor - height / 2.0), vec2(across as f32 * 124.0 + 12.0, height));
-        ui.panel(area);
-        let chosen = self.hand.selected.map(|control| (control, self.tap_value));
-        let page = all
-            .iter()
-            .position(|button| Some(*button) == chosen)
-            .map_or(self.leaf, |index| (index / per_page) as isize);
-        let mut lines = Rows(area.grown(-8.0));
-        for row in
-            all[page.rem_euclid(all.len().div_ceil(per_page) as isize) as usize * per_page..].chunks(across).take(rows)
-        {
-            for (&(control, value), cell) in row.iter().zip(lines.cells(ROW, across)) {
-                let label = match &world.controls[control].values[value] {
-                    Choice::Flag(true) if world.controls[control].values.len() == 1 => {
-                        world.controls.name(control).to_owned()
-                    }
-                    choice => format!("{} {choice}", world.controls.name(control)),
-                };
-                ui.button(cell, &label, chosen == Some((control, value)), Command::Use { control, value });
-            }
-        }
-        if all.len() > per_page {
-            ui.icon_button(vec2(area.min.x - 28.0, area.centre().y), Icon::After, "More", Command::Leaf(1));
-        }
-        area.min.y - 10.0
     }
 }

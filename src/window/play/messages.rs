@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
-use glam::vec2;
-
 use crate::fault::{Fault, shorten};
 use crate::game::{Game, Report};
 use crate::script::Cue;
 use crate::window::audio::{Audio, Order};
 use crate::window::draw::canvas::{Color, faded};
-use crate::window::ui::{GOLD, RED, Style, Ui, WHITE};
+use crate::window::ui::{Align, Element, GOLD, RED, Style, WHITE, stock};
 
 const LOG_LINES: usize = 200;
 const NOTICES: usize = 3;
@@ -23,7 +21,10 @@ pub struct Messages {
     caption: Option<Passing>,
     notices: VecDeque<Passing>,
     error: Option<Passing>,
+    pub labels: Vec<String>,
+    /// The last lines.
     pub log: VecDeque<(String, Color)>,
+    pub lines_logged: usize,
 }
 
 pub fn complain_aloud(fault: &Fault) {
@@ -33,6 +34,7 @@ pub fn complain_aloud(fault: &Fault) {
 impl Messages {
     pub fn log(&mut self, text: &str, color: Color) {
         self.log.push_back((shorten(text, 600), color));
+        self.lines_logged += 1;
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
     }
 
@@ -62,6 +64,7 @@ impl Messages {
     }
 
     pub fn hear(&mut self, game: &mut Game, audio: &Audio) {
+        self.labels = game.labels();
         for report in game.take_reports() {
             match report {
                 Report::Cue(Cue::Print(line)) => {
@@ -93,18 +96,20 @@ impl Messages {
         self.caption.is_some() || self.error.is_some() || !self.notices.is_empty()
     }
 
-    /// `broken` is why the files do not load. The caption goes above `floor`.
-    pub fn draw(&self, ui: &mut Ui, broken: Option<&Fault>, floor: f32) {
-        let (width, mut top) = ((ui.size.x - 610.0).clamp(600.0, 900.0), vec2(ui.size.x / 2.0, 62.0));
+    /// The error, and the notices below it. `broken` is why the files do not load.
+    pub fn notes(&self, broken: Option<&Fault>, width: f32) -> Element {
+        let note = |name, (text, left): &Passing, color| {
+            stock::note(text, width, Style::new(15.0, faded(color, left * 3.0)))
+                .named(name)
+                .align(Align::Middle, Align::Fill)
+        };
         let error = broken.map(|fault| (fault.to_string(), 1.0)).or_else(|| self.error.clone());
-        for ((text, left), color) in
-            error.iter().map(|error| (error, RED)).chain(self.notices.iter().map(|notice| (notice, GOLD)))
-        {
-            top.y = ui.note(text, top, vec2(0.5, 0.0), width, Style::new(15.0, faded(color, left * 3.0))).max.y + 6.0;
-        }
-        if let Some((text, left)) = &self.caption {
-            let style = Style::new(18.0, faded(WHITE, left * 2.0)).centred();
-            ui.note(text, vec2(ui.size.x / 2.0, floor), vec2(0.5, 1.0), (ui.size.x - 380.0).min(760.0), style);
-        }
+        let notices = self.notices.iter().map(|notice| note("notice", notice, GOLD));
+        Element::column(6.0, error.iter().map(|error| note("error", error, RED)).chain(notices))
+    }
+
+    pub fn caption(&self, width: f32) -> Option<Element> {
+        let (text, left) = self.caption.as_ref()?;
+        Some(stock::note(text, width, Style::new(18.0, faded(WHITE, left * 2.0)).centred()).named("caption"))
     }
 }

@@ -1,21 +1,24 @@
 //! One level in the window.
 
+mod advisor;
 mod aim;
+mod autosave;
 mod building;
 mod ceremony;
 mod clock;
 mod commands;
 mod drag;
-mod foley;
 mod hand;
 mod hidden;
 mod hints;
 mod hud;
-mod keeper;
 mod messages;
-mod oracle;
 mod overlay;
 mod panels;
+mod recording;
+mod rings;
+mod sound_effects;
+mod tap_buttons;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -25,29 +28,26 @@ use glam::Vec2;
 
 pub use messages::complain_aloud;
 
-use super::build::{Builder, Sheet};
+use super::build::{Builder, History};
 use super::draw::gpu::{Drawn, Gpu, Target};
 use super::draw::viewer::Viewer;
 use super::services::Services;
-use super::ui::Line;
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::game::{Live, Move, Playback, Progress};
 use crate::pack::PackFile;
-use crate::sim::{Grip, Outcome, Sim};
-use crate::verify::hint::Hint;
+use crate::sim::{Grip, Sim};
+use advisor::Advisor;
+use autosave::Autosave;
+use ceremony::Ceremony;
 use clock::Clock;
-use foley::Foley;
 use hand::Hand;
 use hidden::Hidden;
-use keeper::Keeper;
 use messages::Messages;
-use oracle::Question;
+use panels::Panels;
+use sound_effects::SoundEffects;
 
 const CATCHING_UP: Duration = Duration::from_millis(50);
-const INTRO_SECONDS: f32 = 3.5;
-/// How long the rings and sparks of a win last.
-const CEREMONY_SECONDS: f32 = 2.5;
 
 pub struct Start {
     /// Without any, nothing is saved.
@@ -57,41 +57,23 @@ pub struct Start {
     pub has_intro: bool,
 }
 
+/// This file passes time for it. `commands.rs` and `building.rs` give it input, and `hud.rs` lays it out.
 pub struct Session {
     live: Live,
-    viewer: Viewer,
-    hand: Hand,
-    hidden: Hidden,
     clock: Clock,
-    messages: Messages,
-    labels: Vec<String>,
-    foley: Foley,
-    /// Waits here until the level has loaded.
-    progress: Option<Progress>,
-    resumes: bool,
-    keeper: Option<Keeper>,
     playback: Option<Playback>,
-    /// Seconds since the level opened.
-    age: f32,
-    outcome: Outcome,
-
-    shows_overlay: bool,
-    shows_tweaks: bool,
-    console: Option<Line>,
-    /// The page of a long list of tweaks or buttons.
-    leaf: isize,
-    /// The value of the selected tap control that the keyboard is on.
-    tap_value: usize,
+    autosave: Option<Autosave>,
+    viewer: Viewer,
+    hidden: Hidden,
+    sounds: SoundEffects,
+    hand: Hand,
+    messages: Messages,
+    ceremony: Ceremony,
+    panels: Panels,
+    advisor: Advisor,
     builder: Option<Builder>,
-    sheet: Sheet,
-
-    wants_verdict: bool,
-    asking_verdict: Option<Question<(String, bool)>>,
-    verdict: Option<(String, bool)>,
-    asking_hint: Option<Question<Hint>>,
-    hint: Option<Hint>,
-    /// The inputs and jumps that the game had seen when the hint was asked for.
-    hinted_at: (u64, u64),
+    /// What build mode has written, which can still be undone after playing in between.
+    edits: History,
 }
 
 /// What is shown while a level has never loaded.
@@ -106,34 +88,22 @@ impl Session {
         let wake = services.wake.clone();
         let (live, mut messages) = (Live::open(level, move || wake()), Messages::default());
         let pause = [Move::Wait(TICKS_PER_SECOND)];
+        let progress = start.progress.and_then(|found| found.map_err(|fault| messages.fault(&fault)).ok());
         let mut session = Self {
             live,
-            viewer: Viewer::new(&emptiness(), Vec2::ONE),
-            hand: Hand::default(),
-            hidden: Hidden::default(),
             clock: Clock::new(start.show.as_ref().map_or(1.0, |(_, speed)| *speed)),
-            progress: start.progress.and_then(|found| found.map_err(|fault| messages.fault(&fault)).ok()),
-            messages,
-            labels: Vec::new(),
-            foley: Foley::default(),
-            resumes: start.resumes,
-            keeper: None,
             playback: start.show.map(|(moves, _)| Playback::new(&[&moves[..], &pause, &pause].concat())),
-            age: if start.has_intro { 0.0 } else { INTRO_SECONDS },
-            outcome: Outcome::Playing,
-            shows_overlay: false,
-            shows_tweaks: false,
-            console: None,
-            leaf: 0,
-            tap_value: 0,
+            autosave: progress.map(|progress| Autosave::new(progress, start.resumes)),
+            viewer: Viewer::new(&emptiness(), Vec2::ONE),
+            hidden: Hidden::default(),
+            sounds: SoundEffects::default(),
+            hand: Hand::default(),
+            messages,
+            ceremony: Ceremony::new(start.has_intro),
+            panels: Panels::default(),
+            advisor: Advisor::default(),
             builder: None,
-            sheet: Sheet::default(),
-            wants_verdict: false,
-            asking_verdict: None,
-            verdict: None,
-            asking_hint: None,
-            hint: None,
-            hinted_at: (0, 0),
+            edits: History::default(),
         };
         session.loaded("opened", services);
         session
@@ -148,11 +118,8 @@ impl Session {
         }
         let Some(game) = &mut self.live.game else { return };
         self.messages.clear_fault();
-        if let Some(progress) = self.progress.take() {
-            let keeper = self.keeper.insert(Keeper::new(progress, game));
-            if self.resumes {
-                keeper.resume(game).unwrap_or_else(|fault| self.messages.fault(&fault));
-            }
+        if let Some(Err(fault)) = self.autosave.as_mut().map(|autosave| autosave.loaded(game)) {
+            self.messages.fault(&fault);
         }
         self.hand.forget();
         self.hidden.forget();
@@ -163,8 +130,7 @@ impl Session {
 
     fn reloaded(&mut self, services: &mut Services) {
         self.loaded("reloaded", services);
-        (self.wants_verdict, self.asking_verdict) = (self.live.broken.is_none(), None);
-        self.verdict.take_if(|_| self.live.broken.is_some());
+        self.advisor.renew_verdict(self.live.broken.is_none());
     }
 
     pub fn title(&self) -> String {
@@ -174,12 +140,9 @@ impl Session {
 
     /// Whether the buttons of an ending are up.
     pub fn has_dialog(&self) -> bool {
-        let is_free = self.playback.is_none() && self.builder.is_none() && self.console.is_none();
-        // With reduced motion there is no ceremony, and the pause is only for the sound.
-        let ceremony = if self.viewer.is_calm { 1.0 } else { CEREMONY_SECONDS };
+        let is_free = self.playback.is_none() && self.builder.is_none() && !self.panels.console;
         is_free
-            && self.outcome != Outcome::Playing
-            && (self.outcome != Outcome::Won || self.viewer.since_won > ceremony)
+            && self.ceremony.is_over(&self.viewer)
             && !self.live.game.as_ref().is_some_and(|game| game.sim().is_in_a_finite_cutscene())
     }
 
@@ -200,8 +163,8 @@ impl Session {
     }
 
     pub fn save(&mut self) {
-        if let Some((keeper, game)) = self.keeper.as_mut().zip(self.live.game.as_ref()) {
-            keeper.flush(game).unwrap_or_else(|fault| self.messages.fault(&fault));
+        if let Some((autosave, game)) = self.autosave.as_mut().zip(self.live.game.as_ref()) {
+            autosave.flush(game).unwrap_or_else(|fault| self.messages.fault(&fault));
         }
     }
 
@@ -211,22 +174,21 @@ impl Session {
             .game
             .as_ref()
             .ok_or_else(|| Fault::new("the level never loaded, so there is nothing to record"))?;
-        let report = keeper::record(game, path)?;
+        let report = recording::record(game, path)?;
         super::say(&report);
         self.messages.notice(&report);
         Ok(())
     }
 
     pub fn due(&self) -> Option<Instant> {
-        self.live.due().into_iter().chain(self.keeper.as_ref().and_then(|keeper| keeper.due)).min()
+        self.live.due().into_iter().chain(self.autosave.as_ref().and_then(|autosave| autosave.due)).min()
     }
 
     /// Returns whether there is news to draw.
     pub fn poll(&mut self, services: &mut Services) -> bool {
         // Asking only now lets the frame that shows a reload go first.
-        if let Some(game) = self.live.game.as_ref().filter(|_| self.wants_verdict && services.announcements.is_empty())
-        {
-            (self.wants_verdict, self.asking_verdict) = (false, Some(oracle::verdict(game, &services.wake)));
+        if let Some(game) = self.live.game.as_ref().filter(|_| services.announcements.is_empty()) {
+            self.advisor.begin_verdict(game, &services.wake);
         }
         let mut has_news = self.live.poll();
         if has_news {
@@ -236,18 +198,18 @@ impl Session {
             self.messages.notice(&notice);
             has_news = true;
         }
-        if let Some(verdict) = Question::answered(&mut self.asking_verdict) {
-            services.announcements.push(format!("verdict: {}", verdict.0));
-            (self.verdict, has_news) = (Some(verdict), true);
+        if let Some((verdict, _)) = self.advisor.new_verdict() {
+            services.announcements.push(format!("verdict: {verdict}"));
+            has_news = true;
         }
-        if let Some((hint, game)) = Question::answered(&mut self.asking_hint).zip(self.live.game.as_ref()) {
-            let words = hints::hint_words(game.sim().world(), &hint);
+        if let Some((hint, game)) = self.advisor.new_hint().zip(self.live.game.as_ref()) {
+            let words = hints::hint_words(game.sim().world(), hint);
             self.messages.say(&words, 8.0);
             services.announcements.push(words);
-            (self.hint, has_news) = (Some(hint), true);
+            has_news = true;
         }
         if let Some(Err(fault)) =
-            self.keeper.as_mut().zip(self.live.game.as_ref()).map(|(keeper, game)| keeper.watch(game))
+            self.autosave.as_mut().zip(self.live.game.as_ref()).map(|(autosave, game)| autosave.watch(game))
         {
             self.messages.fault(&Fault::new(format!("cannot save: {}", fault.message)));
             has_news = true;
@@ -271,19 +233,17 @@ impl Session {
             let began = Instant::now();
             (0..ticks).take_while(|_| began.elapsed() < CATCHING_UP).for_each(|_| self.pass(1));
         }
-        self.age += seconds;
+        self.ceremony.pass(seconds);
         self.messages.pass(seconds);
         let Some(game) = &mut self.live.game else { return self.viewer.update(&emptiness(), size, seconds, true) };
         self.hand.go_on(game);
-        self.labels = game.labels();
         self.messages.hear(game, &services.audio);
-        if std::mem::replace(&mut self.hinted_at, (game.inputs(), game.jumps())) != self.hinted_at {
-            let had_hint = self.hint.take().is_some() | self.asking_hint.take().is_some();
-            had_hint.then(|| self.messages.say("", 0.0));
+        if self.advisor.drop_old_hint(game) {
+            self.messages.say("", 0.0);
         }
         let sim = game.sim();
-        if std::mem::replace(&mut self.outcome, sim.state().outcome.clone()) != self.outcome {
-            services.announcements.push(format!("{} {}", self.outcome.name(), self.live.level.name()));
+        if std::mem::replace(&mut self.ceremony.outcome, sim.state().outcome.clone()) != self.ceremony.outcome {
+            services.announcements.push(format!("{} {}", self.ceremony.outcome.name(), self.live.level.name()));
         }
         self.viewer.shown.fraction = self.clock.fraction as f32;
         self.hand.update(&sim, &mut self.viewer, seconds);
@@ -291,14 +251,15 @@ impl Session {
         self.viewer.update(&sim, size, seconds, false);
         let is_playing = self.builder.is_none() && self.viewer.view.orbit == glam::Affine3A::IDENTITY;
         self.viewer.outlined = if is_playing { self.hidden.update(&sim, &self.viewer) } else { Default::default() };
-        self.foley.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);
+        self.sounds.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);
     }
 
     pub fn is_moving(&self) -> bool {
         let runs = |sim: &Sim| if self.builder.is_some() { !sim.is_at_rest() } else { sim.horizon().is_some() };
         let goes_on = self.playback.is_some() || self.live.game.as_ref().is_some_and(|game| runs(&game.sim()));
-        let is_settling = !self.hand.rings.is_empty() || !self.viewer.shown.joints.is_empty() || self.viewer.is_moving;
-        goes_on && !self.clock.is_frozen || is_settling || self.age < INTRO_SECONDS || self.messages.are_passing()
+        let is_settling =
+            !self.hand.rings.is_empty() || !self.viewer.shown.joints.is_empty() || self.viewer.is_moving();
+        goes_on && !self.clock.is_frozen || is_settling || self.ceremony.is_in_intro() || self.messages.are_passing()
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target) -> Drawn {

@@ -9,7 +9,7 @@ use crate::scene::{GROUND, NodeId};
 use crate::sim::Sim;
 use crate::window::draw::canvas::{Area, Color, faded};
 use crate::window::draw::viewer::Viewer;
-use crate::window::ui::{GOLD, GREEN, PANEL, Style, Ui, WHITE};
+use crate::window::ui::{Element, GOLD, GREEN, PANEL, Shape, Style, Ui, WHITE};
 
 const FLAT: Color = [30, 60, 130, 200];
 const ILLUSION: Color = [255, 40, 170, 255];
@@ -26,7 +26,7 @@ fn dashes(ui: &mut Ui, [from, to]: [Vec2; 2], color: Color) {
 
 pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
     let reached = sim.world().player.map(|player| sim.reach(player, true)).unwrap_or_default();
-    let (sim, window) = (&*sim, Area::new(Vec2::ZERO, ui.size));
+    let (sim, window) = (&*sim, ui.window());
     let (world, graph) = (sim.world(), sim.settled_graph());
     let at = |node: NodeId| viewer.view.pixel(viewer.placement.feet(sim, node));
     // Floors, and such walls as can be reached: nobody walks on the rest.
@@ -57,27 +57,30 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
         ui.canvas.line(&way, 3.5, GOLD);
     }
     for (name, node) in world.scene.marks.entries().filter(|(_, node)| window.contains(at(**node))).take(200) {
-        let (style, place) = (Style::new(12.0, WHITE).centred(), at(*node) + Vec2::Y * 15.0);
-        let width = ui.width(name, style);
-        ui.canvas.rounded(Area::around(place, vec2(width + 10.0, 17.0)), 5.0, faded(PANEL, 0.85));
+        let label = Element::label(name, Style::new(12.0, WHITE)).margin([5.0, 0.0, 5.0, 0.0]);
         ui.canvas.disc(at(*node), 4.0, WHITE);
-        ui.text(name, place, style);
+        ui.pin(
+            Element::shape(Shape::Rounded(5.0, faded(PANEL, 0.85))).child(label),
+            at(*node) + Vec2::Y * 15.0,
+            Vec2::splat(0.5),
+        );
     }
     illusions.iter().for_each(|ends| ui.canvas.line(ends, 5.0, ILLUSION));
 }
 
-pub fn legend(ui: &mut Ui) {
-    let corner = ui.size - vec2(132.0, 182.0);
-    ui.canvas.rounded(Area::new(corner, vec2(118.0, 112.0)), 10.0, faded(WHITE, 0.8));
-    for ((name, color), row) in
-        [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)]
-            .into_iter()
-            .zip(0..)
-    {
-        let at = corner + vec2(12.0, 16.0 + 20.0 * row as f32);
-        ui.canvas.line(&[at, at + Vec2::X * 26.0], 3.0, color);
-        ui.text(name, at + Vec2::X * 36.0, Style::new(13.0, PANEL));
-    }
+/// It ends above `floor`.
+pub fn legend(ui: &mut Ui, floor: f32) {
+    let entry = |(name, color)| {
+        let sample = Element::shape(Shape::Rounded(1.5, color)).size(vec2(26.0, 3.0));
+        Element::row(10.0, [sample, Element::label(name, Style::new(13.0, PANEL))]).height(20.0)
+    };
+    let entries = [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)];
+    let entries = Element::column(0.0, entries.map(entry)).margin([12.0, 6.0, 16.0, 6.0]);
+    ui.pin(
+        Element::shape(Shape::Rounded(10.0, faded(WHITE, 0.8))).named("legend").child(entries),
+        vec2(ui.size.x - 14.0, floor),
+        Vec2::ONE,
+    );
 }
 
 /// Names the cell, face and part under the pointer.

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use crate::window::draw::canvas::{Canvas, Color, arc, mix};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Icon {
     Menu,
     Undo,
@@ -14,8 +14,7 @@ pub enum Icon {
     Hint,
     Tick,
     Cross,
-    Before,
-    After,
+    Slash,
     Tribar,
 }
 
@@ -41,8 +40,7 @@ impl Icon {
             ],
             Self::Tick => vec![points(&[(-0.8, 0.05), (-0.25, 0.6), (0.8, -0.55)])],
             Self::Cross => vec![points(&[(-0.7, -0.7), (0.7, 0.7)]), points(&[(-0.7, 0.7), (0.7, -0.7)])],
-            Self::Before => vec![points(&[(0.35, -0.8), (-0.45, 0.0), (0.35, 0.8)])],
-            Self::After => vec![points(&[(-0.35, -0.8), (0.45, 0.0), (-0.35, 0.8)])],
+            Self::Slash => vec![points(&[(-1.0, -1.0), (1.0, 1.0)])],
             Self::Tribar => return tribar(canvas, centre, radius, color),
         };
         for line in lines {

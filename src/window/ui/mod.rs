@@ -1,17 +1,30 @@
-//! Text, buttons and sliders. They are drawn anew each frame, and leave a list of what can be clicked.
+//! The HUD, menus and panels. Each frame describes them as [`Element`]s, and [`Widgets`] keeps a tree of
+//! fyrox-ui widgets in line with that.
 
-pub mod fonts;
+mod clipboard;
+mod element;
+mod field;
 mod icons;
-mod line;
+mod label;
+mod mount;
+mod paint;
+mod pin;
+mod shape;
+pub mod stock;
+mod text;
+mod widgets;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
+pub use element::{Align, Element};
 pub use icons::Icon;
-pub use line::Line;
+pub use shape::Shape;
+pub use text::Style;
+pub use widgets::Widgets;
 
-use super::command::Command;
-use super::draw::canvas::{Area, Canvas, Color, Ink, faded};
-use fonts::Fonts;
+use super::draw::canvas::{Area, Canvas, Color};
+use crate::maps::FxHashMap;
+use element::{Kind, ScrollTo};
 
 pub const WHITE: Color = [255, 252, 246, 255];
 pub const PANEL: Color = [34, 30, 56, 228];
@@ -21,183 +34,74 @@ pub const GREEN: Color = [130, 230, 170, 255];
 /// The height of a row of a panel.
 pub const ROW: f32 = 34.0;
 
-/// A place that takes the pointer. A panel has no command.
-#[derive(Clone)]
-pub struct Hot {
-    pub area: Area,
-    pub command: Option<Command>,
+/// How a scrolling element stood after the last frame.
+#[derive(Clone, Copy, Default)]
+struct Scrolled {
+    offset: f32,
+    /// The reason of the last [`ScrollTo`] that it obeyed.
+    reason: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub size: f32,
-    pub color: Color,
-    /// 0 for the left, 0.5 for the middle, 1 for the right.
-    pub align: f32,
-    pub spacing: f32,
-}
-
-impl Style {
-    pub const fn new(size: f32, color: Color) -> Self {
-        Self { size, color, align: 0.0, spacing: 0.0 }
-    }
-
-    pub const fn centred(self) -> Self {
-        Self { align: 0.5, ..self }
-    }
-
-    /// Wide apart, for titles.
-    pub const fn stately(self) -> Self {
-        Self { align: 0.5, spacing: self.size * 0.22, ..self }
-    }
-}
-
-pub struct Ui<'a> {
+/// One frame's description. Lengths are in units, which are pixels on a plain screen.
+pub struct Ui {
+    /// Rings and lines over the level, under all the widgets.
     pub canvas: Canvas,
-    fonts: &'a mut Fonts,
     pub size: Vec2,
-    /// Pixels in one unit.
-    density: f32,
-    pub pointer: Option<Vec2>,
-    /// The position, among the hot places, of the one that the keyboard is on.
-    focus: Option<usize>,
-    pub hots: Vec<Hot>,
+    /// The last is on top.
+    elements: Vec<Element>,
+    /// The first of them that the keyboard can reach.
+    first_for_keys: usize,
+    scrolled: FxHashMap<String, Scrolled>,
 }
 
-impl<'a> Ui<'a> {
-    pub fn new(fonts: &'a mut Fonts, size: Vec2, density: f32, pointer: Option<Vec2>, focus: Option<usize>) -> Self {
-        fonts.tidy();
-        Self { canvas: Canvas::new(1.0 / density), fonts, size, density, pointer, focus, hots: Vec::new() }
+impl Ui {
+    /// Puts an element over the others. `anchor` says which of its points is at `at`, in shares of its size.
+    /// It is moved as far as it must be to stay in the window.
+    pub fn pin(&mut self, element: Element, at: Vec2, anchor: Vec2) {
+        self.elements.push(Element::new(Kind::Pin { at, anchor }).child(element));
     }
 
-    fn advance(&mut self, c: char, style: Style) -> f32 {
-        self.fonts.glyph(c, (style.size * self.density).round() as u32).advance / self.density + style.spacing
+    /// Keeps the keyboard from all that has been added so far.
+    pub fn take_keys(&mut self) {
+        self.first_for_keys = self.elements.len();
     }
 
-    pub fn width(&mut self, text: &str, style: Style) -> f32 {
-        text.chars().map(|c| self.advance(c, style)).sum::<f32>() - style.spacing
-    }
-
-    /// One line, whose middle in height is at `at`.
-    pub fn text(&mut self, text: &str, at: Vec2, style: Style) {
-        let mut pen = at + vec2(-self.width(text, style) * style.align, style.size * 0.36);
-        for c in text.chars() {
-            let glyph = self.fonts.glyph(c, (style.size * self.density).round() as u32);
-            let area = Area::new(
-                ((pen * self.density).round() + glyph.area.min) / self.density,
-                glyph.area.size() / self.density,
-            );
-            self.canvas.textured(Ink::Glyphs, area, glyph.texels, style.color);
-            pen.x += glyph.advance / self.density + style.spacing;
-        }
-    }
-
-    /// Breaks a text into at most `most` lines of a width.
-    pub fn wrap(&mut self, text: &str, width: f32, most: usize, style: Style) -> Vec<String> {
-        let mut lines = Vec::new();
-        for paragraph in text.lines() {
-            let (mut line, mut used) = (String::new(), 0.0);
-            for c in paragraph.chars() {
-                used += self.advance(c, style);
-                if used > width && !line.is_empty() && c != ' ' {
-                    let rest = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
-                    lines.push(std::mem::replace(&mut line, rest).trim_end().to_owned());
-                    used = self.width(&line, style) + self.advance(c, style);
-                }
-                line.push(c);
-                if lines.len() >= most {
-                    lines.truncate(most);
-                    lines.last_mut().into_iter().for_each(|last| last.push('…'));
-                    return lines;
-                }
-            }
-            lines.push(line);
-        }
-        lines.truncate(most);
-        lines
-    }
-
-    /// Text on a dark ground. `anchor` says which point of the ground is at `at`, in shares of its size.
-    pub fn note(&mut self, text: &str, at: Vec2, anchor: Vec2, width: f32, style: Style) -> Area {
-        let (lines, leading) = (self.wrap(text, width - 28.0, 12, style), style.size * 1.4);
-        let widest = lines.iter().map(|line| self.width(line, style)).fold(0.0, f32::max);
-        let size = vec2(widest + 28.0, lines.len() as f32 * leading + 12.0);
-        let area = Area::new((at - size * anchor).min(self.size - size).max(Vec2::ZERO), size);
-        self.canvas.rounded(area, 14.0, faded(PANEL, f32::from(style.color[3]) / 290.0));
-        for (line, row) in lines.iter().zip(0..) {
-            self.text(line, area.min + vec2(14.0 + widest * style.align, 6.0 + leading * (row as f32 + 0.5)), style);
-        }
-        area
-    }
-
-    /// Makes a place take the pointer, and returns whether the pointer or the keyboard is on it.
-    pub fn hot(&mut self, area: Area, command: Option<Command>) -> bool {
-        self.hots.push(Hot { area, command });
-        self.focus.map_or(self.pointer.is_some_and(|at| area.contains(at)), |focus| focus + 1 == self.hots.len())
-    }
-
-    pub fn panel(&mut self, area: Area) {
-        self.canvas.rounded(area, 14.0, PANEL);
-        self.hot(area, None);
-    }
-
-    /// Dims all that is drawn so far, and takes the pointer from it.
+    /// Dims all that has been added so far, and takes the pointer and the keyboard from it.
     pub fn curtain(&mut self) {
-        let all = Area::new(Vec2::ZERO, self.size);
-        self.canvas.rectangle(all, faded(PANEL, 0.45));
-        self.hots.clear();
-        self.hot(all, None);
+        self.take_keys();
+        let dim = super::draw::canvas::faded(PANEL, 0.45);
+        self.elements.push(Element::shape(Shape::Rectangle(dim)).named("curtain").takes_pointer());
     }
 
-    pub fn button(&mut self, area: Area, label: &str, is_on: bool, command: Command) {
-        let is_near = self.hot(area, Some(command));
-        let ground = if is_on { GOLD } else { faded(WHITE, if is_near { 0.3 } else { 0.11 }) };
-        if is_near && is_on {
-            self.canvas.rounded(area.grown(2.0), 10.0, WHITE);
-        }
-        self.canvas.rounded(area, 8.0, ground);
-        let style = Style::new((area.size().y * 0.52).min(16.0), if is_on { PANEL } else { WHITE }).centred();
-        for line in self.wrap(label, area.size().x - 6.0, 1, style) {
-            self.text(&line, area.centre(), style);
-        }
+    /// Rows of one height, which scroll if they are taller than `most` together. Only those in sight are made.
+    /// It scrolls to the `chosen` row whenever that changes.
+    pub fn list(&self, name: &str, rows: Rows, row: impl Fn(usize) -> Element) -> Element {
+        let Rows { count, height, most, chosen } = rows;
+        let (before, whole) = (self.scrolled.get(name).copied().unwrap_or_default(), count as f32 * height);
+        let seen = whole.min(most).max(0.0);
+        let to_chosen = chosen.map(|index| {
+            let top = index as f32 * height;
+            ScrollTo { reason: index, offset: before.offset.max(top + height - seen).min(top) }
+        });
+        let offset = to_chosen.filter(|to| Some(to.reason) != before.reason).map_or(before.offset, |to| to.offset);
+        let offset = offset.min(whole - seen);
+        // One more on each side, for the keyboard to move on to.
+        let made = ((offset / height) as usize).saturating_sub(1)..(((offset + seen) / height) as usize + 2).min(count);
+        let gap = |rows: usize| (rows > 0).then(|| Element::stack().height(rows as f32 * height));
+        let made_rows = made.clone().map(|index| Element::stack().keyed(index).height(height).child(row(index)));
+        let column = Element::column(0.0, gap(made.start).into_iter().chain(made_rows).chain(gap(count - made.end)));
+        Element::new(Kind::Scroll(to_chosen)).named(name).height(seen).child(column)
     }
 
-    pub fn icon_button(&mut self, centre: Vec2, icon: Icon, tip: &str, command: Command) {
-        let is_near = self.hot(Area::around(centre, Vec2::splat(46.0)), Some(command));
-        self.canvas.disc(centre, 20.0, faded(PANEL, if is_near { 0.9 } else { 0.42 }));
-        icon.draw(&mut self.canvas, centre, 10.0, WHITE);
-        if is_near {
-            let is_low = centre.y > self.size.y / 2.0;
-            let at = centre + Vec2::Y * if is_low { -27.0 } else { 27.0 };
-            self.note(tip, at, vec2(0.5, f32::from(is_low)), 300.0, Style::new(13.0, WHITE));
-        }
-    }
-
-    /// The command holds the slider's share, from 0 to 1.
-    pub fn slider(&mut self, area: Area, command: Command) {
-        let share = command.share().unwrap_or_default().clamp(0.0, 1.0);
-        let (is_near, y) = (self.hot(area, Some(command)), area.centre().y);
-        let [left, knob, right] = [0.0, share, 1.0].map(|share| vec2(area.min.x + area.size().x * share, y));
-        self.canvas.line(&[left, right], 4.0, faded(WHITE, 0.25));
-        self.canvas.line(&[left, knob], 4.0, GOLD);
-        self.canvas.disc(knob, if is_near { 10.0 } else { 7.0 }, WHITE);
+    pub fn window(&self) -> Area {
+        Area::new(Vec2::ZERO, self.size)
     }
 }
 
-/// Hands out the rows of a panel, from the top.
-pub struct Rows(pub Area);
-
-impl Rows {
-    pub fn take(&mut self, height: f32) -> Area {
-        let row = Area::new(self.0.min, vec2(self.0.size().x, height));
-        self.0.min.y += height + 6.0;
-        row
-    }
-
-    /// A row, cut into equal cells.
-    pub fn cells(&mut self, height: f32, count: usize) -> impl Iterator<Item = Area> + use<> {
-        let row = self.take(height);
-        let pitch = (row.size().x + 4.0) / count as f32;
-        (0..count).map(move |cell| Area::new(row.min + Vec2::X * pitch * cell as f32, vec2(pitch - 4.0, height)))
-    }
+/// The shape of a [`Ui::list`].
+pub struct Rows {
+    pub count: usize,
+    pub height: f32,
+    pub most: f32,
+    pub chosen: Option<usize>,
 }

@@ -1,4 +1,4 @@
-//! The scene's file, as build mode writes it: each edit goes into the text that is on disk at that
+//! Writing build mode's edits into the scene's file, and undoing them: each edit goes into the text that is on disk at that
 //! moment, so that nothing saved meanwhile in an editor is lost.
 
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ const UNDO_BYTES: usize = 64 << 20;
 type Step = (PathBuf, [String; 2]);
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct History {
     past: Vec<Step>,
     future: Vec<Step>,
 }
@@ -24,7 +24,7 @@ pub(super) fn editable_scene(game: &Game) -> Option<std::sync::Arc<pack::Source>
     game.script().scenes().into_iter().find(|source| source.disk.is_some())
 }
 
-impl Sheet {
+impl History {
     /// Refuses edits after which the level would not load.
     pub fn write(&mut self, game: &Game, edits: &[Edit]) -> Result<(), Fault> {
         let path = editable_scene(game).and_then(|source| source.disk.clone()).unwrap_or_default();

@@ -1,9 +1,15 @@
 //! Collecting the triangles of blocks and models.
 
-use fyrox::graphics::geometry_buffer::{AttributeKind, GpuGeometryBuffer};
+use fyrox::core::math::TriangleDefinition;
+use fyrox::material::MaterialResource;
+use fyrox::scene::mesh::buffer::VertexAttributeDataType::{self, F32, U8};
+use fyrox::scene::mesh::buffer::{
+    TriangleBuffer, VertexAttributeDescriptor, VertexAttributeUsage as Usage, VertexBuffer, VertexTrait,
+};
+use fyrox::scene::mesh::surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource};
 use glam::{Affine3A, Mat3A, Vec3};
 
-use super::gpu::{Drawn, Gpu};
+use super::materials;
 use crate::scene::Rgb;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -16,6 +22,52 @@ struct Vertex {
     tones: [[u8; 4]; 3],
 }
 
+impl VertexTrait for Vertex {
+    fn layout() -> &'static [VertexAttributeDescriptor] {
+        const LAYOUT: [VertexAttributeDescriptor; 5] = [
+            attribute(0, Usage::Position, F32, 3),
+            attribute(1, Usage::Normal, U8, 4),
+            attribute(2, Usage::Custom0, U8, 4),
+            attribute(3, Usage::Custom1, U8, 4),
+            attribute(4, Usage::Custom2, U8, 4),
+        ];
+        &LAYOUT
+    }
+}
+
+/// Bytes stand for fractions.
+pub const fn attribute(
+    shader_location: u8,
+    usage: Usage,
+    data_type: VertexAttributeDataType,
+    size: u8,
+) -> VertexAttributeDescriptor {
+    VertexAttributeDescriptor {
+        usage,
+        data_type,
+        size,
+        divisor: 0,
+        shader_location,
+        normalized: matches!(data_type, U8),
+    }
+}
+
+pub fn pack_normal(normal: Vec3, shadow: f32) -> [u8; 4] {
+    (normal * 127.0 + 127.0).extend(shadow * 255.0).round().as_u8vec4().to_array()
+}
+
+pub fn surface<V: VertexTrait + bytemuck::Pod>(
+    vertices: Vec<V>,
+    triangles: Vec<[u32; 3]>,
+    material: MaterialResource,
+) -> Surface {
+    let vertices = VertexBuffer::new(vertices.len(), vertices).expect("the layout fits the vertex");
+    let triangles = TriangleBuffer::new(triangles.into_iter().map(TriangleDefinition).collect());
+    SurfaceBuilder::new(SurfaceResource::new_embedded(SurfaceData::new(vertices, triangles)))
+        .with_material(material)
+        .build()
+}
+
 #[derive(Clone, Copy)]
 pub struct Corner {
     pub at: Vec3,
@@ -23,7 +75,7 @@ pub struct Corner {
     pub shadow: f32,
 }
 
-pub struct Mesh {
+pub struct Triangles {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
     /// Of what is added next. Without any, it takes its figure's.
@@ -32,13 +84,14 @@ pub struct Mesh {
     normals: Mat3A,
     /// Whether faces that look away from the camera are left out.
     only_front: bool,
-    pub bounds: (Vec3, Vec3),
+    /// The height of the lowest vertex.
+    pub lowest: f32,
 }
 
-impl Mesh {
+impl Triangles {
     pub fn new(only_front: bool) -> Self {
         let (vertices, triangles, tones, place, normals) = Default::default();
-        Self { vertices, triangles, tones, place, normals, only_front, bounds: (Vec3::MAX, Vec3::MIN) }
+        Self { vertices, triangles, tones, place, normals, only_front, lowest: f32::MAX }
     }
 
     /// Says where what is added next goes.
@@ -56,9 +109,8 @@ impl Mesh {
         let tones = self.tones.map_or([[0; 4]; 3], |tones| tones.map(super::canvas::solid));
         for corner in corners {
             let at = self.place.transform_point3(corner.at);
-            let normal = (normal(corner) * 127.0 + 127.0).extend(corner.shadow * 255.0).round().as_u8vec4().to_array();
-            self.bounds = (self.bounds.0.min(at), self.bounds.1.max(at));
-            self.vertices.push(Vertex { at: at.into(), normal, tones });
+            self.lowest = self.lowest.min(at.y);
+            self.vertices.push(Vertex { at: at.into(), normal: pack_normal(normal(corner), corner.shadow), tones });
         }
         let spoke = |corner: &Corner| corner.at - corners[0].at;
         let area: Vec3 = corners.windows(2).map(|pair| spoke(&pair[0]).cross(spoke(&pair[1]))).sum();
@@ -86,9 +138,7 @@ impl Mesh {
         }
     }
 
-    pub fn upload(&self, gpu: &Gpu) -> Drawn<Option<GpuGeometryBuffer>> {
-        let bytes = (AttributeKind::UnsignedByte, 4);
-        let layout = [(AttributeKind::Float, 3), bytes, bytes, bytes, bytes];
-        (!self.triangles.is_empty()).then(|| gpu.geometry(&layout, &self.vertices, &self.triangles)).transpose()
+    pub fn into_surface(self) -> Option<Surface> {
+        (!self.triangles.is_empty()).then(|| surface(self.vertices, self.triangles, materials::PLAIN.clone()))
     }
 }

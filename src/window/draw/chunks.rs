@@ -1,49 +1,43 @@
-//! A level's meshes: its blocks in chunks, the sides of its patches, and its models.
+//! The mesh nodes of a level's blocks: merged into chunks, and once more for each side of a patch.
 
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
-use std::sync::Arc;
 
-use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
-use glam::{Affine3A, Vec3};
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
 
-use super::blocks::{Mason, is_square};
-use super::gpu::{Drawn, Gpu};
+use super::blocks::{BlockMesher, is_square, ornament_place};
+use super::draws::{Appearance, Appearances, Kind};
+use super::file_mesh::FileMesh;
+use super::frame::Frame;
+use super::gpu::Drawn;
+use super::hierarchy::{Group, Hierarchy, NodeHandle, add_mesh};
 use super::mending::Mending;
-use super::mesh::Mesh;
+use super::models::Models;
+use super::placement::Placed;
+use super::triangles::Triangles;
 use crate::graph::{Layout, Patch, Stance};
 use crate::lattice::{Cell, Dir, depth};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{GROUND, NodeId, PartId, Scene};
-use crate::sim::Sim;
+use crate::scene::{GROUND, NodeId, PartId, Scene, Shape};
 
 /// Blocks of one part and layer that lie near one another.
-pub struct Chunk {
-    pub part: PartId,
-    pub layer: Option<u8>,
+struct Chunk {
+    part: PartId,
+    layer: Option<u8>,
     blocks: Vec<u32>,
     /// Whether the mesh has all six sides, unless it is yet to be made.
     all_round: Option<bool>,
-    pub mesh: Option<GpuGeometryBuffer>,
-    pub bounds: (Vec3, Vec3),
+    node: NodeHandle,
+    /// The height of its lowest vertex.
+    lowest: f32,
 }
 
-/// A model's pieces that move together.
-pub struct Limb {
-    pub mesh: GpuGeometryBuffer,
-    pub pivot: Vec3,
-    /// In radians.
-    pub swing: f32,
-}
-
-#[derive(Default)]
-pub struct Meshes {
-    pub chunks: Vec<Chunk>,
-    /// For each patch, its blocks once more, in chunks that have one shift each.
-    pub patches: Vec<Vec<(i32, Chunk)>>,
-    pub ripples: Option<GpuGeometryBuffer>,
-    pub models: FxHashMap<usize, Vec<Limb>>,
-    scene: Arc<Scene>,
+pub struct Chunks {
+    chunks: Vec<Chunk>,
+    /// Each with the position of its patch, and its shift there.
+    patch_chunks: Vec<(usize, i32, Chunk)>,
+    patch_nodes: Group,
+    ripples: NodeHandle,
     /// The stances and the revision of the mending for which the rest was found.
     made_for: (Vec<Stance>, Option<u64>),
     left_out: FxHashSet<NodeId>,
@@ -54,17 +48,46 @@ impl Chunk {
     fn new(scene: &Scene, part: u32, layer: Option<u8>, mut blocks: Vec<u32>) -> Self {
         // Front first, so that what is hidden is never shaded.
         blocks.sort_by_key(|index| (-depth(scene.blocks[*index as usize].cell), *index));
-        Self { part: part as PartId, layer, blocks, all_round: None, mesh: None, bounds: Default::default() }
+        Self { part: part as PartId, layer, blocks, all_round: None, node: NodeHandle::NONE, lowest: 0.0 }
     }
 
-    fn make(&mut self, gpu: &Gpu, mason: &Mason, all_round: bool) -> Drawn {
-        if self.all_round.replace(all_round) != Some(all_round) {
-            let mut mesh = Mesh::new(!all_round);
-            mason.add(&mut mesh, &self.blocks, if all_round { &Dir::ALL } else { &Dir::POSITIVE });
-            self.mesh = mesh.upload(gpu)?;
-            self.bounds = mesh.bounds;
+    /// Makes its node, in place of any that it has.
+    fn make(
+        &mut self,
+        graph: &mut Graph,
+        parent: NodeHandle,
+        mesher: &BlockMesher,
+        models: &mut Models,
+        all_round: bool,
+    ) -> Drawn {
+        let (scene, mut plain, mut from_files) = (mesher.scene, Triangles::new(!all_round), Vec::new());
+        mesher.add(&mut plain, &self.blocks, if all_round { &Dir::ALL } else { &Dir::POSITIVE });
+        for block in self.blocks.iter().map(|index| &scene.blocks[*index as usize]) {
+            let Shape::Ornament(model) = block.shape else { continue };
+            for mesh in models.at_rest(scene, model as usize)? {
+                mesh.merge_into(&mut from_files, ornament_place(block), Some(scene.palette.tones(block.paint)));
+            }
         }
+        self.lowest = from_files.iter().map(FileMesh::lowest).fold(plain.lowest, f32::min);
+        self.all_round = Some(all_round);
+        if self.node.is_some() {
+            graph.remove_node(self.node);
+        }
+        let surfaces = plain.into_surface().into_iter().chain(from_files.into_iter().map(FileMesh::into_surface));
+        self.node = add_mesh(graph, parent, surfaces.collect());
         Ok(())
+    }
+
+    /// `kind` is given the height of its foot, if it never moves.
+    fn appearance(&self, frame: &Frame, kind: impl Fn(Option<f32>) -> Kind) -> Appearance {
+        let part = frame.placement.parts[self.part];
+        let placed = Placed { layer: self.layer.unwrap_or(part.layer), ..part };
+        let [is_lit, is_outlined] = [frame.lit, frame.outlined].map(|body| body.parts.contains(&self.part));
+        Appearance {
+            is_lit,
+            is_outlined,
+            ..Appearance::of(&placed, kind((self.part == GROUND).then_some(self.lowest)))
+        }
     }
 }
 
@@ -127,50 +150,53 @@ fn contacts(scene: &Scene, stances: &[Stance], patch: &Patch) -> Contacts {
     contacts
 }
 
-impl Meshes {
-    fn adopt(&mut self, gpu: &Gpu, scene: &Arc<Scene>) -> Drawn {
-        if Arc::ptr_eq(&self.scene, scene) {
-            return Ok(());
-        }
-        if *self.scene != **scene {
-            *self = Self { chunks: chunks_of(scene), ..Self::default() };
-            let mason = Mason { scene, left_out: &self.left_out, across_seams: &self.across_seams };
-            let mut ripples = Mesh::new(false);
-            if let Some(water) = scene.water {
-                for index in &scene.parts[GROUND].blocks {
-                    mason.add_ripples(&mut ripples, &scene.blocks[*index as usize], water);
-                }
+impl Chunks {
+    pub fn new(hierarchy: &mut Hierarchy, scene: &Scene) -> Self {
+        let (left_out, across_seams, mut ripples) = (FxHashSet::default(), FxHashSet::default(), Triangles::new(false));
+        if let Some(water) = scene.water {
+            let mesher = BlockMesher { scene, left_out: &left_out, across_seams: &across_seams };
+            for index in &scene.parts[GROUND].blocks {
+                mesher.add_ripples(&mut ripples, &scene.blocks[*index as usize], water);
             }
-            self.ripples = ripples.upload(gpu)?;
         }
-        self.scene = scene.clone();
-        Ok(())
+        Self {
+            chunks: chunks_of(scene),
+            patch_chunks: Vec::new(),
+            patch_nodes: Group::default(),
+            ripples: add_mesh(&mut hierarchy.graph, hierarchy.parts[GROUND], Vec::from_iter(ripples.into_surface())),
+            made_for: (Vec::new(), None),
+            left_out,
+            across_seams,
+        }
     }
 
-    /// Makes the meshes of blocks that are missing or out of date. A view that orbits has no `mending`.
-    pub fn prepare_blocks(&mut self, gpu: &Gpu, sim: &Sim, mending: Option<&Mending>) -> Drawn {
-        let (world, layout) = (sim.world(), sim.settled_graph().layout());
-        self.adopt(gpu, &world.scene)?;
+    /// Makes the meshes that are missing or out of date.
+    pub fn update(&mut self, hierarchy: &mut Hierarchy, models: &mut Models, frame: &Frame) -> Drawn {
+        let (world, layout, mending) = (frame.sim.world(), frame.sim.settled_graph().layout(), frame.mending);
         let hinged: FxHashSet<_> = world.joints.iter().filter(|joint| joint.hinge).map(|joint| joint.part).collect();
         let all_round = |part| mending.is_none() || world.scene.lineage(part).any(|part| hinged.contains(&part));
         let revision = mending.map(|mending| mending.revision);
         if self.made_for.0 != layout.stances() || self.made_for.1 != revision {
             self.made_for = (layout.stances().to_vec(), revision);
-            self.remake_patches(gpu, layout, mending, all_round)?;
+            self.remake_patches(hierarchy, models, layout, mending, all_round)?;
         }
-        let mason = Mason { scene: &world.scene, left_out: &self.left_out, across_seams: &self.across_seams };
-        self.chunks.iter_mut().try_for_each(|chunk| chunk.make(gpu, &mason, all_round(chunk.part)))
+        let mesher = BlockMesher { scene: &world.scene, left_out: &self.left_out, across_seams: &self.across_seams };
+        for chunk in self.chunks.iter_mut().filter(|chunk| chunk.all_round != Some(all_round(chunk.part))) {
+            chunk.make(&mut hierarchy.graph, hierarchy.parts[chunk.part], &mesher, models, all_round(chunk.part))?;
+        }
+        Ok(())
     }
 
     /// Also outdates the chunks whose faces or shadows have changed.
     fn remake_patches(
         &mut self,
-        gpu: &Gpu,
+        hierarchy: &mut Hierarchy,
+        models: &mut Models,
         layout: &Layout,
         mending: Option<&Mending>,
         all_round: impl Fn(PartId) -> bool,
     ) -> Drawn {
-        let scene = layout.scene();
+        let (scene, graph) = (layout.scene(), &mut hierarchy.graph);
         let (patches, stances) = mending.map_or((&[][..], &[][..]), |mending| (&mending.patches, &mending.stances));
         let contacts: Vec<_> = patches.iter().map(|patch| contacts(scene, stances, patch)).collect();
         let across_seams: FxHashSet<_> = contacts.iter().flat_map(|contacts| &contacts.shading).copied().collect();
@@ -183,51 +209,34 @@ impl Meshes {
         }
         self.left_out = left_out;
         self.across_seams = across_seams;
-        self.patches.clear();
-        for (patch, Contacts { mut covered, .. }) in patches.iter().zip(contacts) {
+        self.patch_chunks.clear();
+        self.patch_nodes.clear(graph);
+        for (position, (patch, Contacts { mut covered, .. })) in patches.iter().zip(contacts).enumerate() {
             let mut groups: BTreeMap<_, Vec<u32>> = BTreeMap::new();
             for (&index, &shift) in &patch.shifts {
-                let block = &scene.blocks[index];
+                let (block, faces) = (&scene.blocks[index], Dir::ALL.map(|face| NodeId::new(index, face)));
                 groups.entry((shift, block.part, block.layer)).or_default().push(index as u32);
-                covered.extend(
-                    Dir::ALL
-                        .map(|face| NodeId::new(index, face))
-                        .into_iter()
-                        .filter(|face| self.left_out.contains(face)),
-                );
+                covered.extend(faces.into_iter().filter(|face| self.left_out.contains(face)));
             }
-            let mason = Mason { scene, left_out: &covered, across_seams: &self.across_seams };
-            let mut chunks = Vec::new();
+            let mesher = BlockMesher { scene, left_out: &covered, across_seams: &self.across_seams };
             for ((shift, part, layer), blocks) in groups {
                 let mut chunk = Chunk::new(scene, part, layer, blocks);
-                chunk.make(gpu, &mason, all_round(chunk.part))?;
-                chunks.push((shift, chunk));
+                let parent = self.patch_nodes.within(graph, &hierarchy.parts, chunk.part);
+                chunk.make(graph, parent, &mesher, models, all_round(chunk.part))?;
+                self.patch_chunks.push((position, shift, chunk));
             }
-            self.patches.push(chunks);
         }
         Ok(())
     }
 
-    pub fn prepare_model(&mut self, gpu: &Gpu, model: usize) -> Drawn {
-        if let Entry::Vacant(missing) = self.models.entry(model) {
-            missing.insert(limbs(gpu, &self.scene, model)?);
+    pub fn show(&self, graph: &mut Graph, appearances: &mut Appearances, frame: &Frame) {
+        for chunk in &self.chunks {
+            appearances.show(graph, chunk.node, chunk.appearance(frame, Kind::Blocks));
         }
-        Ok(())
-    }
-}
-
-fn limbs(gpu: &Gpu, scene: &Scene, model: usize) -> Drawn<Vec<Limb>> {
-    let mut meshes = vec![(Mesh::new(false), Vec3::ZERO, 0.0)];
-    for piece in scene.models[model].pieces.iter() {
-        if piece.swing != 0.0 {
-            meshes.push((Mesh::new(false), piece.at + Vec3::Y * piece.size.y, piece.swing.to_radians()));
+        for (patch, shift, chunk) in &self.patch_chunks {
+            appearances.show(graph, chunk.node, chunk.appearance(frame, |foot| Kind::Patch(*patch, *shift, foot)));
         }
-        let limb = if piece.swing == 0.0 { 0 } else { meshes.len() - 1 };
-        meshes[limb].0.tones = piece.paint.map(|paint| scene.palette.tones(paint));
-        meshes[limb].0.piece(piece, Affine3A::IDENTITY);
+        let water = Placed { opacity: 0.4, ..frame.placement.parts[GROUND] };
+        appearances.show(graph, self.ripples, Appearance::of(&water, Kind::Blocks(None)));
     }
-    let limb = |(mesh, pivot, swing): (Mesh, _, _)| {
-        mesh.upload(gpu).map(|mesh| Some(Limb { mesh: mesh?, pivot, swing })).transpose()
-    };
-    meshes.into_iter().filter_map(limb).collect()
 }

@@ -10,7 +10,7 @@ const PENTATONIC: [i32; 5] = [0, 2, 4, 7, 9];
 
 /// What the sounds follow.
 #[derive(Default, PartialEq)]
-pub struct Foley {
+pub struct SoundEffects {
     jumps: Option<u64>,
     /// The stop nearest to each control's joint.
     stops: Vec<i32>,
@@ -18,7 +18,7 @@ pub struct Foley {
     outcome: Outcome,
 }
 
-impl Foley {
+impl SoundEffects {
     pub fn listen(&mut self, sim: &Sim, shown: &Presentation, jumps: u64, audio: &Audio) {
         let stop = |(joint, _): &(usize, f64)| {
             let stop = shown.position(sim, *joint).round() as i32;

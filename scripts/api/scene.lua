@@ -29,6 +29,7 @@ function scene.load(name) end
 ---@class SceneSpec
 ---@field palette? string|table
 ---@field water? number
+---@field backdrop? string
 ---@field blocks? BlockSpec[]
 ---@field parts? table<string, PartSpec>
 ---@field marks? table<string, Triple|Face>

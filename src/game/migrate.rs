@@ -10,7 +10,7 @@ use crate::action::{Action, Channel, Property};
 use crate::fault::Fault;
 use crate::maps::FxHashMap;
 use crate::scene::NodeId;
-use crate::sim::{ActorState, FollowState, Grip, Kind, Run, Sim, State, Stride, World};
+use crate::sim::{ActorState, FollowState, Grip, Kind, Run, SETTLING, Sim, State, Stride, World};
 
 struct Migration<'a> {
     matching: &'a Matching<'a>,
@@ -138,11 +138,13 @@ impl Migration<'_> {
         }
     }
 
-    /// A glide whose pace was edited begins again from where it is.
+    /// A glide whose pace was edited begins again from where it is. A part that settles from the hand has its own pace.
     fn follow(&self, before: usize, now: usize) -> FollowState {
         let (mut follow, rule) = (self.played.follows[before].clone(), &self.world.followers[now]);
         match &mut follow.glide {
-            Some(glide) if (glide.pace, glide.ease) != (rule.pace, rule.ease) => return FollowState::default(),
+            Some(glide) if glide.pace != SETTLING && (glide.pace, glide.ease) != (rule.pace, rule.ease) => {
+                return FollowState::default();
+            }
             Some(glide) => glide.channel = rule.channel,
             None => {}
         }

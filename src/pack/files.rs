@@ -105,7 +105,7 @@ impl Files {
         self.seen[path].clone()
     }
 
-    /// A model, a picture, or a file that a model refers to. The message of a failure begins with the path.
+    /// A model, a picture, or a file that a model refers to. The message of a failure names the path.
     pub fn asset(&mut self, path: &str) -> Result<Arc<Asset>, String> {
         if !self.assets.contains_key(path) {
             self.must_have_room()?;
@@ -115,7 +115,12 @@ impl Files {
         found.ok_or_else(|| {
             let folder = &path[..path.find('/').map_or(0, |slash| slash + 1)];
             let known = if folder.is_empty() { Vec::new() } else { self.pack.tree(folder).files };
-            fault::unknown("file", path, known)
+            let distance = |other: &String| strsim::osa_distance(&path.to_lowercase(), &other.to_lowercase());
+            let has_its_name = |other: &String| other.rsplit('/').next() == path.rsplit('/').next();
+            let likely =
+                known.into_iter().filter(|other| distance(other) <= 2 || has_its_name(other)).min_by_key(distance);
+            let advice = likely.map(|other| format!("; did you mean `{other}`?")).unwrap_or_default();
+            format!("there is no file `{}`{advice}", fault::shorten(path, limits::NAME_BYTES))
         })
     }
 

@@ -15,6 +15,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use input::{Input, Refusal};
+pub use motion::SETTLING;
 pub use packed::{Handle, Kind};
 pub use rest::Motion;
 pub use state::{

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::scene::PartId;
 
 /// How long a part takes to settle once the hand lets go.
-pub(super) const SETTLING: Pace = Pace::Seconds(0.2);
+pub const SETTLING: Pace = Pace::Seconds(0.2);
 
 struct Mover<'a> {
     state: &'a mut State,

@@ -53,7 +53,7 @@ pub struct Launch {
 pub fn play(launch: Launch) -> Result<(), Fault> {
     let event_loop = open::event_loop()?;
     let mut shell = shell::Shell::new(launch, event_loop.create_proxy())?;
-    event_loop.run_app(&mut shell).map_err(|error| Fault::new(error.to_string()))?;
+    event_loop.run_app(&mut shell).map_err(|error| Fault::new(format!("the display has gone ({error})")))?;
     shell.result
 }
 

@@ -19,6 +19,8 @@ pub struct Visibility {
     has_keyboard: bool,
     /// Since when the last frame has been waiting to be shown.
     waiting_since: Option<Instant>,
+    /// Whether that had lasted too long at the last look.
+    was_overdue: bool,
     last_frame: Instant,
     last_check: Instant,
 }
@@ -31,6 +33,7 @@ impl Visibility {
             needs_invitation: is_wayland,
             has_keyboard: true,
             waiting_since: None,
+            was_overdue: false,
             last_frame: now,
             last_check: now,
         }
@@ -73,7 +76,9 @@ impl Visibility {
     /// Whether the window has gone out of sight without a word.
     pub fn has_vanished(&mut self, window: &Window) -> bool {
         if self.needs_invitation {
-            return self.waiting_since.is_some_and(|since| since.elapsed() >= CHECK);
+            // If we were busy ourselves, the invitation may be waiting to be read.
+            let is_overdue = self.waiting_since.is_some_and(|since| since.elapsed() >= CHECK);
+            return std::mem::replace(&mut self.was_overdue, is_overdue) && is_overdue;
         }
         let is_time = !self.is_hidden && self.last_check.elapsed() > CHECK;
         if is_time {

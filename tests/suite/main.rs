@@ -1,10 +1,12 @@
 //! All integration tests, in one program so that Fyrox is linked once.
 
+mod art;
 mod building;
 mod commands;
 mod docs;
 mod errors;
 mod files;
+mod gltf;
 mod kept;
 mod links;
 mod packs;

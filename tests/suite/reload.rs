@@ -232,3 +232,28 @@ fn a_control_whose_stop_is_gone_starts_afresh_with_a_notice() {
     assert_eq!(game.said(), ["`bridge` stood at 3, which is no stop now"]);
     assert_eq!(game.ask("bridge.control:value()"), "0");
 }
+
+#[test]
+fn an_edit_that_is_taken_back_while_a_part_turns_changes_nothing() {
+    let workshop = Workshop::new();
+    workshop.run(&["new", ".", "--from", "first_steps", "--level", "level"]).expect(0, "wrote");
+    for ticks in 0..8 {
+        let [mut edited, mut plain] = [(); 2].map(|()| workshop.game());
+        for game in [&mut edited, &mut plain] {
+            game.play(&Move::Grab("arm".into())).unwrap();
+            game.play(&Move::Release(Setting::Number(3.0))).unwrap();
+            game.wait(ticks);
+        }
+        for (old, new) in [("{ at = [-2, 7, 0] },", "# gone"), ("# gone", "{ at = [-2, 7, 0] },")] {
+            workshop.edit("scenes/level.toml", old, new);
+            edited.reload(&mut Files::new(edited.level().pack.clone())).unwrap();
+            edited.wait(1);
+            plain.wait(1);
+        }
+        for game in [&mut edited, &mut plain] {
+            game.play(&walk("goal")).unwrap();
+            game.wait(30);
+        }
+        assert_eq!(edited.sim().state(), plain.sim().state(), "after {ticks} ticks");
+    }
+}

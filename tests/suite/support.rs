@@ -1,7 +1,9 @@
 //! A pack in a temporary folder, and short ways to drive a game and the command line.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use tribar::fault::Fault;
 use tribar::game::{Game, Move, Report, Setting};
@@ -122,10 +124,76 @@ impl Workshop {
     }
 }
 
+/// How long anything may take before a test gives up. It is no measure of speed.
+pub const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Asks again and again until there is an answer. The last error says what was wrong.
+#[track_caller]
+pub fn wait_for<T>(mut look: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match look() {
+            Ok(found) => return found,
+            Err(why) => assert!(start.elapsed() < PATIENCE, "gave up waiting: {why}"),
+        }
+        std::thread::sleep((start.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, has_happened: impl Fn() -> bool) {
+    wait_for(|| has_happened().then_some(()).ok_or(format!("until {what}")));
+}
+
+/// A child that does not outlive its test.
+pub struct Running(pub Child);
+
+impl Running {
+    #[track_caller]
+    pub fn wait(&mut self) -> ExitStatus {
+        wait_for(|| self.0.try_wait().unwrap().ok_or("the program goes on".into()))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            // Xvfb removes its socket only when it is asked politely.
+            let _ = Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status();
+            let asked = Instant::now();
+            while self.0.try_wait().is_ok_and(|status| status.is_none()) && asked.elapsed() < Duration::from_secs(5) {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            let _ = self.0.kill();
+        }
+    }
+}
+
+/// The exit status, the output and the errors of a command.
+#[track_caller]
+pub fn run_for_bytes(command: &mut Command) -> (i32, [Vec<u8>; 2]) {
+    let spawned = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = Running(
+        spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; ./run test installs what the tests need")),
+    );
+    let pipes: [Box<dyn Read + Send>; 2] =
+        [Box::new(child.0.stdout.take().unwrap()), Box::new(child.0.stderr.take().unwrap())];
+    let readers = pipes.map(|mut pipe| {
+        std::thread::spawn(move || {
+            let mut bytes = Vec::new();
+            pipe.read_to_end(&mut bytes).map(|_| bytes).unwrap()
+        })
+    });
+    let status = child.wait().code().unwrap_or(-1);
+    wait_until("the output ends", || readers.iter().all(|reader| reader.is_finished()));
+    (status, readers.map(|reader| reader.join().unwrap()))
+}
+
+#[track_caller]
 pub fn run(command: &mut Command) -> Ran {
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    let (status, streams) = run_for_bytes(command);
+    let [out, err] = streams.map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { status, out, err }
 }
 
 pub fn walk(mark: &str) -> Move {

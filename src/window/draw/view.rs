@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
+use super::blocks::ornament_place;
 use super::canvas::Area;
 use super::placement::Placement;
 use crate::lattice::{Cell, Pose, flatten, unflatten};
-use crate::scene::{Block, GROUND, Shape};
+use crate::scene::{GROUND, Geometry, Model, Shape};
 use crate::sim::{Sim, World};
 
 /// How large a cell may get, as a share of the window's height.
@@ -49,14 +50,18 @@ impl View {
     }
 
     /// The pixels that a box covers.
-    pub fn cover(&self, place: Affine3A, (low, high): (Vec3, Vec3)) -> Area {
-        let corner = |bits: u32| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low);
-        let pixels = (0..8).map(|bits| self.pixel(place.transform_point3(corner(bits))));
+    pub fn cover(&self, place: Affine3A, bounds: (Vec3, Vec3)) -> Area {
+        let pixels = corners(bounds).into_iter().map(|corner| self.pixel(place.transform_point3(corner)));
         pixels.fold(Area { min: Vec2::MAX, max: Vec2::MIN }, |area, at| Area {
             min: area.min.min(at),
             max: area.max.max(at),
         })
     }
+}
+
+/// The eight corners of a box, from its lowest and its highest.
+fn corners((low, high): (Vec3, Vec3)) -> [Vec3; 8] {
+    std::array::from_fn(|bits| Vec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), high, low))
 }
 
 /// The room that a level takes, at all the stops of its parts.
@@ -129,17 +134,33 @@ impl Extent {
             }
         };
         let heights: Vec<f32> = world.scene.models.iter().map(|model| model.bounds().1.y.max(1.0)).collect();
-        let height =
-            |block: &Block| if let Shape::Ornament(model) = block.shape { heights[model as usize] - 0.5 } else { 1.7 };
+        // A file may be of any size, and lie anywhere round its origin.
+        let corners_of = |model: &Model| match model.geometry {
+            Geometry::Pieces(_) => Vec::new(),
+            _ => corners(model.bounds()).to_vec(),
+        };
+        let file_corners: Vec<_> = world.scene.models.iter().map(corners_of).collect();
         for (part, poses) in poses.into_iter().enumerate() {
             let now = sim.settled_graph().layout().stance(part).pose;
             for pose in poses.iter().filter(|pose| **pose != now && part != GROUND).chain([&now]) {
-                let blocks = world.scene.parts[part].blocks.iter().map(|index| &world.scene.blocks[*index as usize]);
-                blocks.for_each(|block| add(pose.cell(block.cell).as_vec3(), height(block)));
+                for block in world.scene.parts[part].blocks.iter().map(|index| &world.scene.blocks[*index as usize]) {
+                    let Shape::Ornament(model) = block.shape else {
+                        add(pose.cell(block.cell).as_vec3(), 1.7);
+                        continue;
+                    };
+                    add(pose.cell(block.cell).as_vec3(), heights[model as usize] - 0.5);
+                    for corner in &file_corners[model as usize] {
+                        add((pose.affine() * ornament_place(block)).transform_point3(*corner), 0.0);
+                    }
+                }
             }
         }
         for (figure, placed) in world.figures.iter().zip(&placement.figures) {
-            figure.model.into_iter().for_each(|model| add(placed.place.translation.into(), heights[model]));
+            let Some(model) = figure.model else { continue };
+            add(placed.place.translation.into(), heights[model]);
+            for corner in &file_corners[model] {
+                add(placed.place.transform_point3(*corner), 0.0);
+            }
         }
         if low.x > high.x {
             (low, high) = (Vec3::ZERO, Vec3::ZERO);

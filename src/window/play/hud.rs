@@ -77,7 +77,7 @@ impl Session {
             .chain(buttons)
             .map(|part| part.align(Align::Middle, Align::Fill));
         let floor = floor - if self.builder.is_some() { 100.0 } else { 0.0 };
-        ui.pin(Element::column(10.0, parts), vec2(ui.size.x / 2.0, floor), vec2(0.5, 1.0));
+        ui.pin(Element::column(10.0, parts).named("foot"), vec2(ui.size.x / 2.0, floor), vec2(0.5, 1.0));
     }
 
     fn corners(&self, ui: &mut Ui) {
@@ -92,7 +92,7 @@ impl Session {
                 stock::icon_button(Icon::Restart, "Restart (R)", Command::Restart),
                 stock::icon_button(Icon::Hint, "Hint (H)", Command::Hint),
             ];
-            ui.pin(Element::row(4.0, buttons), ui.size - 13.0, Vec2::ONE);
+            ui.pin(Element::row(4.0, buttons).named("corner"), ui.size - 13.0, Vec2::ONE);
         }
         let verdict = match &self.advisor.verdict {
             _ if self.advisor.is_solving() => Some(("solving…", WHITE)),

@@ -58,7 +58,9 @@ impl Ui {
     /// Puts an element over the others. `anchor` says which of its points is at `at`, in shares of its size.
     /// It is moved as far as it must be to stay in the window.
     pub fn pin(&mut self, element: Element, at: Vec2, anchor: Vec2) {
-        self.elements.push(Element::new(Kind::Pin { at, anchor }).child(element));
+        // Pins come and go, so each is known again by its element's name.
+        let key = xxhash_rust::xxh3::xxh3_64(element.name.as_bytes()) as usize / 2;
+        self.elements.push(Element::new(Kind::Pin { at, anchor }).keyed(key).child(element));
     }
 
     /// Keeps the keyboard from all that has been added so far.

@@ -171,9 +171,7 @@ impl Mounter<'_> {
             .with_increase(down)
             .build(context);
         let content = GridBuilder::new(WidgetBuilder::new().with_clip_to_bounds(false)).build(context);
-        let viewer = ScrollViewerBuilder::new(widget)
-            .with_content(content)
-            .with_vertical_scroll_bar(bar);
+        let viewer = ScrollViewerBuilder::new(widget).with_content(content).with_vertical_scroll_bar(bar);
         let viewer = viewer.with_v_scroll_speed(48.0 * density).build(context);
         let unwanted_bar = self.ui[viewer].h_scroll_bar;
         self.ui[unwanted_bar].set_visibility(false);

@@ -167,7 +167,8 @@ impl Widgets {
 
     /// Returns whether there is a field that did not have them.
     fn give_keys_to_field(&mut self) -> bool {
-        let lacks_keys = |field: &WidgetHandle| self.ui.node(*field).cast::<TextBox>().is_some_and(|text| !text.has_focus);
+        let lacks_keys =
+            |field: &WidgetHandle| self.ui.node(*field).cast::<TextBox>().is_some_and(|text| !text.has_focus);
         let Some(field) = self.field().filter(lacks_keys) else { return false };
         self.ui.send(field, WidgetMessage::Focus);
         self.handle_messages();

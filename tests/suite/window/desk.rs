@@ -1,29 +1,16 @@
 //! A display of a test's own, with the real window on it and a real pointer.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use glam::Vec2;
 
-use crate::support::{Ran, Workshop, run};
+use crate::support::{PATIENCE, Ran, Running, Workshop, run, run_for_bytes, wait_for};
 
 pub const SIZE: [u32; 2] = [1280, 720];
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// A child that does not outlive its test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // Xvfb removes its socket only when it is asked politely.
-        let _ = Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status();
-        let _ = self.0.wait();
-    }
-}
 
 pub struct Desk {
     display: String,
@@ -32,10 +19,33 @@ pub struct Desk {
     _turn: MutexGuard<'static, ()>,
 }
 
+/// A widget that is in sight, with the pixels of it that show.
+#[derive(Clone, Debug, serde::Deserialize)]
+pub struct Widget {
+    pub name: String,
+    pub text: String,
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
 pub struct Window<'a> {
     desk: &'a Desk,
     child: Running,
     lines: Receiver<String>,
+    /// As the last frame showed them.
+    widgets: Arc<Mutex<Vec<Widget>>>,
+}
+
+/// The lines of a stream that `keeps` wants, as they come.
+fn lines_of(
+    stream: impl Read + Send + 'static,
+    keeps: impl FnMut(&String) -> bool + Send + 'static,
+) -> Receiver<String> {
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        BufReader::new(stream).lines().map_while(Result::ok).filter(keeps).try_for_each(|line| sender.send(line))
+    });
+    lines
 }
 
 impl Desk {
@@ -49,13 +59,20 @@ impl Desk {
             .stderr(Stdio::null());
         let mut server =
             Running(server.spawn().expect("the window's tests need Xvfb and xdotool; ./run test installs them"));
-        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let number = lines_of(server.0.stdout.take().unwrap(), |_| true).recv_timeout(PATIENCE).expect("Xvfb starts");
         Self { display: format!(":{number}"), _server: server, _turn: turn }
     }
 
     pub fn attend(&self, mut command: Command) -> Command {
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
         command
+    }
+
+    /// Runs one of the system's programs on this display, and returns what it prints.
+    #[track_caller]
+    pub fn tool(&self, words: &str) -> String {
+        let mut words = words.split(' ');
+        run(self.attend(Command::new(words.next().unwrap())).args(words)).expect(0, "").out
     }
 
     pub fn run(&self, workshop: &Workshop, arguments: &[&str]) -> Ran {
@@ -65,11 +82,7 @@ impl Desk {
     /// The pixels of `tribar shot level`, which is left in `shot.png`.
     pub fn shoot(&self, workshop: &Workshop, options: &[&str]) -> Vec<[u8; 3]> {
         self.run(workshop, &[&["shot", "level", "-o", "shot.png"], options].concat()).expect(0, "");
-        let file = BufReader::new(std::fs::File::open(workshop.path("shot.png")).unwrap());
-        let mut reader = png::Decoder::new(file).read_info().unwrap();
-        let mut rgb = vec![[0; 3]; reader.output_buffer_size().unwrap() / 3];
-        reader.next_frame(rgb.as_flattened_mut()).unwrap();
-        rgb
+        image::open(workshop.path("shot.png")).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect()
     }
 
     /// Opens the window, and waits for a first frame that says `first`.
@@ -78,54 +91,111 @@ impl Desk {
     }
 
     pub fn open(&self, command: Command, first: &str) -> Window<'_> {
-        let mut command = self.attend(command);
-        let mut child = Running(command.stdout(Stdio::piped()).spawn().unwrap());
-        let ((sender, lines), output) = (mpsc::channel(), child.0.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
-        });
-        let window = Window { desk: self, child, lines };
-        window.expect(first);
+        let window = self.open_unfocused(command, first);
         window.xdotool("search --name Tribar windowfocus --sync");
+        window
+    }
+
+    pub fn open_unfocused(&self, command: Command, first: &str) -> Window<'_> {
+        let mut child = Running(self.attend(command).arg("--widgets").stdout(Stdio::piped()).spawn().unwrap());
+        let widgets = Arc::new(Mutex::new(Vec::new()));
+        let shared = widgets.clone();
+        let lines = lines_of(child.0.stdout.take().unwrap(), move |line| {
+            let Some(report) = line.strip_prefix("widgets ") else { return true };
+            *shared.lock().unwrap() = serde_json::from_str(report).unwrap();
+            false
+        });
+        let window = Window { desk: self, child, lines, widgets };
+        window.expect(first);
         window
     }
 }
 
 impl Window<'_> {
+    #[track_caller]
     pub fn xdotool(&self, words: &str) {
-        let mut command = self.desk.attend(Command::new("xdotool"));
-        assert!(command.args(words.split(' ')).status().unwrap().success(), "xdotool {words}");
+        self.desk.tool(&format!("xdotool {words}"));
     }
 
     /// Waits for a line, and returns those that came before it.
     #[track_caller]
     pub fn expect(&self, words: &str) -> Vec<String> {
-        let mut before = Vec::new();
+        let (mut before, start) = (Vec::new(), Instant::now());
         loop {
-            match self.lines.recv_timeout(PATIENCE) {
+            match self.lines.recv_timeout(PATIENCE.saturating_sub(start.elapsed())) {
                 Ok(line) if line.contains(words) => return before,
-                Ok(line) => before.push(line),
-                Err(_) => panic!("no `{words}` after {before:?}"),
+                Ok(line) if start.elapsed() < PATIENCE => before.push(line),
+                _ => panic!("no `{words}` after {before:?}"),
             }
         }
     }
 
-    /// Presses keys, with time for a frame after each.
+    /// The widget of this name that is in sight now.
+    pub fn find(&self, name: &str) -> Option<Widget> {
+        self.widgets.lock().unwrap().iter().rfind(|widget| widget.name == name).cloned()
+    }
+
+    /// Waits for a widget that passes a test.
+    #[track_caller]
+    pub fn expect_widget(&self, name: &str, is_right: impl Fn(&Widget) -> bool) -> Widget {
+        wait_for(|| self.find(name).filter(&is_right).ok_or_else(|| format!("`{name}` among {:#?}", self.widgets)))
+    }
+
+    #[track_caller]
+    pub fn widget(&self, name: &str) -> Widget {
+        self.expect_widget(name, |_| true)
+    }
+
+    #[track_caller]
+    pub fn expect_text(&self, name: &str, text: &str) {
+        self.expect_widget(name, |widget| widget.text == text);
+    }
+
+    /// Clicks the middle of a widget, once it is there.
+    #[track_caller]
+    pub fn press(&self, name: &str) {
+        let widget = self.widget(name);
+        self.click(widget.min.midpoint(widget.max));
+    }
+
+    /// Turns the wheel over a list to its end, until a widget is wholly in sight.
+    #[track_caller]
+    pub fn scroll_down_to(&self, list: &str, name: &str) {
+        let list = self.widget(list);
+        self.point_at(list.min.midpoint(list.max));
+        wait_for(|| {
+            self.xdotool("click --repeat 20 --delay 1 5");
+            self.find(name).filter(|widget| widget.max.y < list.max.y).ok_or(format!("`{name}` is not in sight"))
+        });
+    }
+
     pub fn keys(&self, keys: &str) {
-        keys.split(' ').for_each(|key| self.xdotool(&format!("key {key} sleep 0.25")));
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    pub fn point_at(&self, at: Vec2) {
+        self.xdotool(&format!("mousemove {} {}", at.x.round(), at.y.round()));
+    }
+
+    /// Presses at the first point, and goes on to the last without letting go.
+    pub fn pull(&self, points: &[Vec2]) {
+        let moves: Vec<_> = points.iter().map(|at| format!("mousemove {} {}", at.x.round(), at.y.round())).collect();
+        self.xdotool(&format!("{} mousedown 1 {}", moves[0], moves.join(" ")));
     }
 
     /// Presses at the first point, and lets go at the last.
     pub fn drag(&self, points: &[Vec2]) {
         self.pull(points);
         self.xdotool("mouseup 1");
-        sleep(Duration::from_millis(250));
+    }
+
+    pub fn click(&self, at: Vec2) {
+        self.drag(&[at]);
     }
 
     /// What is on the screen now.
     pub fn pixels(&self) -> Vec<[u8; 3]> {
-        let mut command = self.desk.attend(Command::new("xwd"));
-        let dump = command.args(["-root", "-silent"]).output().expect("./run test installs xwd").stdout;
+        let (_, [dump, _]) = run_for_bytes(self.desk.attend(Command::new("xwd")).args(["-root", "-silent"]));
         let pixels = dump[dump.len() - 4 * (SIZE[0] * SIZE[1]) as usize..].chunks(4);
         pixels.map(|bgra| [bgra[2], bgra[1], bgra[0]]).collect()
     }
@@ -133,22 +203,10 @@ impl Window<'_> {
     /// Waits until the pixel at a place passes a test.
     #[track_caller]
     pub fn expect_pixel(&self, at: Vec2, is_right: impl Fn([u8; 3]) -> bool) {
-        let (index, began) = (at.y as usize * SIZE[0] as usize + at.x as usize, Instant::now());
-        while !is_right(self.pixels()[index]) {
-            assert!(began.elapsed() < PATIENCE, "the pixel at {at} stays {:?}", self.pixels()[index]);
-            sleep(Duration::from_millis(100));
-        }
-    }
-
-    /// Presses at the first point, and goes on to the last without letting go.
-    pub fn pull(&self, points: &[Vec2]) {
-        let moves: Vec<_> =
-            points.iter().map(|at| format!("mousemove {} {} sleep 0.05", at.x.round(), at.y.round())).collect();
-        self.xdotool(&format!("{} mousedown 1 {}", moves[0], moves.join(" ")));
-    }
-
-    pub fn click(&self, at: Vec2) {
-        self.drag(&[at]);
+        wait_for(|| {
+            let pixel = self.pixels()[at.y as usize * SIZE[0] as usize + at.x as usize];
+            is_right(pixel).then_some(()).ok_or(format!("the pixel at {at} stays {pixel:?}"))
+        });
     }
 
     /// Prints an expression through the console, and waits for its value.
@@ -161,7 +219,7 @@ impl Window<'_> {
     }
 
     pub fn quit(mut self) {
-        self.xdotool("key ctrl+q");
-        assert!(self.child.0.wait().unwrap().success());
+        self.keys("ctrl+q");
+        assert!(self.child.wait().success());
     }
 }

@@ -4,6 +4,7 @@
 //! commands have come to. Any other block of Lua is a scenario or a level that can be won, and one of TOML is a scene.
 
 use super::desk::Desk;
+use crate::gltf::{Gltf, png};
 use crate::support::{LEVEL, Workshop, repository, run};
 
 fn follow(desk: &Desk, page: &str) {
@@ -13,6 +14,12 @@ fn follow(desk: &Desk, page: &str) {
         let alone = |path: &str, level: &str, command: &[&str]| {
             let workshop = Workshop::with(level);
             workshop.write(path, code);
+            for name in ["coin.glb", "hero.glb"] {
+                Gltf::puppet().write(&workshop, name);
+            }
+            for name in ["sky", "fresco"] {
+                workshop.write(&format!("pictures/{name}.png"), png(1, &[[255; 4]]));
+            }
             let ran = workshop.run(command);
             assert_eq!(ran.status, 0, "{code}\n{ran:#?}");
         };

@@ -114,6 +114,7 @@ fn the_dialog_waits_for_a_finale_and_a_key_that_is_still_held_leaves_it_alone() 
     let window = desk.play(&workshop, &["one"], "opened one");
     window.xdotool("keydown Right");
     assert!(window.expect("dialog").contains(&"the end".to_owned()));
+    // The key stays down for some more of the server's repeats.
     window.xdotool("sleep 0.37 keyup Right");
     window.keys("Return");
     window.expect("opened two");
@@ -124,7 +125,7 @@ fn a_script_in_the_window_pays_no_heed_to_the_locale() {
     let workshop = Workshop::with("");
     let mut localedef = Command::new("localedef");
     localedef.args(["-i", "tr_TR", "-f", "UTF-8"]).arg(workshop.path("tr_TR.UTF-8"));
-    assert!(localedef.status().unwrap().success(), "./run test installs the sources of locales");
+    crate::support::run(&mut localedef).expect(0, "");
     workshop.write(crate::support::LEVEL, "print('=' .. ('idle'):upper() .. '=')");
     let desk = Desk::new();
     let mut command = workshop.command(&["play", "level", "--frames", "1"]);

@@ -1,15 +1,18 @@
 //! The real window under Xvfb, with real pointer events.
 
+mod art;
 mod desk;
+mod desktops;
 mod examples;
 mod hand;
 mod pixels;
 mod seams;
 mod sound;
+mod widgets;
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Quat, Vec2, Vec3, vec3};
 use tribar::window::pixel_of;
 
 use crate::support::{BRIDGE, LEVEL, Workshop};
@@ -55,7 +58,7 @@ fn the_keyboard_alone_plays_from_the_menu_to_the_next_level_which_resumes() {
     window.expect("Hint: turn the bridge onto the dots");
     window.keys("Tab e");
     for place in ["b", "[2, 0, 0]", "[3, 0, 0]", "e", "[6, 0, -1] of bridge", "middle", "[6, 0, 1] of bridge"] {
-        window.xdotool("sleep 0.2 key Right");
+        window.keys("Right");
         window.expect(&format!("on {place}"));
     }
     window.keys("Right");
@@ -82,13 +85,14 @@ fn clicks_on_the_hud_and_bounces_never_reach_the_level() {
     );
     let desk = Desk::new();
     let window = desk.play(&workshop, &["level"], "opened level");
-    window.click(vec2(1194.0, 600.0));
-    window.xdotool("mousemove 600 300 click --repeat 2 --delay 10 1");
+    let on_the_floor = |x: f32| pixel_of(&workshop.game(), SIZE, vec3(x, 0.5, 0.0));
+    window.click(on_the_floor(2.0));
+    window.point_at(on_the_floor(0.0));
+    window.xdotool("click --repeat 2 --delay 10 1");
     window.confirm("state.taps", "2");
-    // The undo button, and then the panel of tweaks.
-    window.click(vec2(1144.0, 684.0));
+    window.press("Undo");
     window.keys("F2");
-    window.click(vec2(1100.0, 100.0));
+    window.press("tweaks");
     window.confirm("state.taps", "1");
 }
 
@@ -99,11 +103,12 @@ fn a_winnable_illusion_is_built_with_the_pointer() {
     let scene = "# kept\nblocks = [\n  { at = [0, 0, 0] }, # low\n  { from = [9, 3, 6], to = [10, 3, 6] },\n]\n\n[marks]\nstart = [0, 0, 0]\ngoal = [10, 3, 6]\n";
     workshop.write(SCENE, scene);
     let game = workshop.game();
-    // The view makes room for the panel.
-    let at = |point: Vec3| pixel_of(&game, SIZE, point) + Vec2::X * 122.0;
     let window = desk.play(&workshop, &["level"], "opened level");
     window.keys("b");
     window.expect("verdict: cannot be won");
+    // The view makes room for the panel.
+    let panels_edge = window.widget("build").max.x;
+    let at = |point: Vec3| pixel_of(&game, SIZE, point) + Vec2::X * panels_edge / 2.0;
 
     window.drag(&[at(vec3(0.5, 0.0, 0.0)), at(vec3(1.0, 0.0, 0.0)), at(vec3(1.5, 0.0, 0.0))]);
     window.expect("reloaded");
@@ -111,7 +116,7 @@ fn a_winnable_illusion_is_built_with_the_pointer() {
 
     workshop.edit(SCENE, "# kept", "# typed meanwhile");
     window.expect("reloaded");
-    window.click(vec2(127.0, 117.0));
+    window.press("5 Join");
     window.click(at(vec3(2.0, 0.5, 0.0)));
     window.click(at(vec3(9.0, 3.5, 6.0)));
     window.expect("verdict: solvable in 0 moves");

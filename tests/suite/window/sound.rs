@@ -1,11 +1,8 @@
 //! The real window's sound, through an ALSA device that writes to a file.
 
-use std::thread::sleep;
-use std::time::{Duration, Instant};
-
 use super::desk::Desk;
 use crate::sounds::{SECOND, wav};
-use crate::support::Workshop;
+use crate::support::{Workshop, wait_until};
 
 /// Like a sound server that has gone, the null device takes samples without making anyone wait.
 const DEVICE: &str = r#"pcm.!default { type file slave.pcm { type null } format raw
@@ -19,15 +16,6 @@ function play_all()
   end
 end
 "#;
-
-#[track_caller]
-fn wait_until(what: &str, has_happened: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !has_happened() {
-        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
-        sleep(Duration::from_millis(50));
-    }
-}
 
 #[test]
 fn no_sound_stops_the_others_and_a_failed_device_is_opened_again() {

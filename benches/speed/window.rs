@@ -60,17 +60,21 @@ end
 scene.add { blocks = blocks, models = { apart = { pieces = { { size = { 0.8, 0.8, 0.8 } } } } },
   palette = { sky = { '#4d4d4d', '#4d4d4d' }, scenery = 0 } }";
 
+/// Each is a node of its own.
+const PROPS: &str = "for i = 1, 3000 do
+  scene.prop { name = 'p' .. i, model = 'apart', at = { i % 55 / 4, 1, i // 55 / 4 }, scale = 0.2 }
+end";
+
+/// What [`Display::measure`] gives, each with the peer's name for it and its unit.
+const ROWS: [(&str, &str, &str); 3] =
+    [("Start to first frame", "first_frame", "ms"), ("A frame", "frame", "ms"), ("Peak memory", "peak_rss", "MiB")];
+
 pub fn frames(bench: &mut Bench) {
     bench.time_peers("render", &[("DRIVERS", "GLES2")]);
     let display = Display::new();
     for count in ["200", "10000"] {
         bench.write(&CUBES.replace("COUNT", count), "");
-        let rows = [
-            ("Start to first frame", "first_frame", "ms"),
-            ("A frame", "frame", "ms"),
-            ("Peak memory", "peak_rss", "MiB"),
-        ];
-        for ((work, name, unit), ours) in rows.into_iter().zip(display.measure(bench, "level")) {
+        for ((work, name, unit), ours) in ROWS.into_iter().zip(display.measure(bench, "level")) {
             bench.row(
                 &format!("{work}, {count} cubes"),
                 ours,
@@ -80,9 +84,22 @@ pub fn frames(bench: &mut Bench) {
         }
     }
     let levels = Pack::Builtin.levels().unwrap();
-    let times = levels.iter().map(|level| (display.measure(bench, level.name())[1], level.name()));
-    let (slowest, name) = times.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    bench.row(&format!("A frame of our slowest level, {name}"), slowest, "ms", &[]);
+    let measured: Vec<_> = levels.iter().map(|level| (display.measure(bench, level.name()), level.name())).collect();
+    for (column, (work, peers_name, unit)) in ROWS.into_iter().enumerate() {
+        let (worst, name) = measured.iter().max_by(|a, b| a.0[column].total_cmp(&b.0[column])).unwrap();
+        let godot = bench.peer(&format!("godot_gles2_200_{peers_name}"));
+        bench.row(&format!("{work}, our worst level, {name}"), worst[column], unit, &[("Godot's 200 cubes", godot)]);
+    }
+
+    let backdrop = image::RgbImage::from_fn(1920, 1080, |x, y| [(x / 8) as u8, (y / 5) as u8, (x ^ y) as u8].into());
+    std::fs::create_dir_all(bench.path("pictures")).unwrap();
+    backdrop.save(bench.path("pictures/sky.png")).unwrap();
+    for (what, script) in [("a backdrop of 1920×1080", "scene.add { backdrop = 'sky.png' }"), ("3,000 props", PROPS)] {
+        bench.write(&format!("{} {script}", CUBES.replace("COUNT", "200")), "");
+        for ((work, _, unit), ours) in ROWS.into_iter().zip(display.measure(bench, "level")) {
+            bench.row(&format!("{work}, 200 cubes and {what}"), ours, unit, &[]);
+        }
+    }
 }
 
 fn save_to_picture(display: &Display, bench: &Bench, script: &str, scene: &str, edits_the_scene: bool) -> f64 {

@@ -28,6 +28,14 @@ pub fn from_pixels(size: UVec2, pixels: Vec<u8>) -> TextureResource {
     TextureResource::new_embedded(texture)
 }
 
+/// The same, for one that is drawn pixel for pixel. A software renderer reads that much faster.
+pub fn unfiltered(size: UVec2, pixels: Vec<u8>) -> TextureResource {
+    let resource = from_pixels(size, pixels);
+    resource.data_ref().set_minification_filter(TextureMinificationFilter::Nearest);
+    resource.data_ref().set_magnification_filter(TextureMagnificationFilter::Nearest);
+    resource
+}
+
 /// With `is_opaque`, the picture's own opacity is ignored.
 pub fn from_art(source: &art::Texture, is_opaque: bool) -> TextureResource {
     let premultiply = |&image::Rgba([red, green, blue, alpha])| {

@@ -187,7 +187,7 @@ impl Paragraphs {
         if glyphs.image_cache.len() > GLYPHS_KEPT {
             *glyphs = SwashCache::new();
         }
-        (textures::from_pixels(size.as_uvec2(), pixels.into_flattened()), area)
+        (textures::unfiltered(size.as_uvec2(), pixels.into_flattened()), area)
     }
 }
 

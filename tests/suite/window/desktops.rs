@@ -50,12 +50,12 @@ fn on_wayland_a_minimised_window_saves_and_reloads_and_the_systems_full_screen_s
     let is_full = || window.find("Hint").is_some_and(|hint| hint.max.x > 1200.0);
     // Weston drops the keys that come before it has finished fading in.
     wait_for(|| {
-        window.keys("F2");
-        window.find("tweaks").ok_or("no key arrives".into())
+        window.keys("F7");
+        window.find("pace").ok_or("no key arrives".into())
     });
     window.keys("super+shift+f");
     wait_until("the window is full", is_full);
-    window.keys("Escape F4 6 ctrl+a ctrl+c End ctrl+v Return F4");
+    window.keys("F6 F4 6 ctrl+a ctrl+c End ctrl+v Return F4");
     window.expect("66");
     assert!(is_full());
     window.keys("F11");

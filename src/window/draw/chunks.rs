@@ -11,7 +11,6 @@ use super::file_mesh::FileMesh;
 use super::frame::Frame;
 use super::gpu::Drawn;
 use super::hierarchy::{Group, Hierarchy, NodeHandle, add_mesh};
-use super::mending::Mending;
 use super::models::Models;
 use super::placement::Placed;
 use super::triangles::Triangles;
@@ -38,8 +37,8 @@ pub struct Chunks {
     patch_chunks: Vec<(usize, i32, Chunk)>,
     patch_nodes: Group,
     ripples: NodeHandle,
-    /// The stances and the revision of the mending for which the rest was found.
-    made_for: (Vec<Stance>, Option<u64>),
+    /// The stances, the revision of the mending and the number of patches for which the rest was found.
+    made_for: (Vec<Stance>, Option<(u64, usize)>),
     left_out: FxHashSet<NodeId>,
     across_seams: FxHashSet<(usize, Cell)>,
 }
@@ -175,10 +174,10 @@ impl Chunks {
         let (world, layout, mending) = (frame.sim.world(), frame.sim.settled_graph().layout(), frame.mending);
         let hinged: FxHashSet<_> = world.joints.iter().filter(|joint| joint.hinge).map(|joint| joint.part).collect();
         let all_round = |part| mending.is_none() || world.scene.lineage(part).any(|part| hinged.contains(&part));
-        let revision = mending.map(|mending| mending.revision);
+        let revision = mending.map(|mending| (mending.revision, frame.patches().len()));
         if self.made_for.0 != layout.stances() || self.made_for.1 != revision {
             self.made_for = (layout.stances().to_vec(), revision);
-            self.remake_patches(hierarchy, models, layout, mending, all_round)?;
+            self.remake_patches(hierarchy, models, frame, all_round)?;
         }
         let mesher = BlockMesher { scene: &world.scene, left_out: &self.left_out, across_seams: &self.across_seams };
         for chunk in self.chunks.iter_mut().filter(|chunk| chunk.all_round != Some(all_round(chunk.part))) {
@@ -192,12 +191,12 @@ impl Chunks {
         &mut self,
         hierarchy: &mut Hierarchy,
         models: &mut Models,
-        layout: &Layout,
-        mending: Option<&Mending>,
+        frame: &Frame,
         all_round: impl Fn(PartId) -> bool,
     ) -> Drawn {
+        let (layout, mending) = (frame.sim.settled_graph().layout(), frame.mending);
         let (scene, graph) = (layout.scene(), &mut hierarchy.graph);
-        let (patches, stances) = mending.map_or((&[][..], &[][..]), |mending| (&mending.patches, &mending.stances));
+        let (patches, stances) = (frame.patches(), mending.map_or(&[][..], |mending| &mending.stances));
         let contacts: Vec<_> = patches.iter().map(|patch| contacts(scene, stances, patch)).collect();
         let across_seams: FxHashSet<_> = contacts.iter().flat_map(|contacts| &contacts.shading).copied().collect();
         let left_out = mending.map(|_| covered_from_below(layout)).unwrap_or_default();

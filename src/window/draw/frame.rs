@@ -18,6 +18,7 @@ use super::placement::{Pace, Placed, Placement};
 use super::stencil::Stencil;
 use super::view::{Extent, View};
 use crate::action::Property;
+use crate::graph::Patch;
 use crate::lattice::unflatten;
 use crate::scene::{PartId, Scene};
 use crate::sim::{CAMERA, Sim};
@@ -26,6 +27,9 @@ use crate::sim::{CAMERA, Sim};
 const RIMS: [(Vec3, f32, f32); 2] = [(Vec3::ONE, 1.8, 0.95), (Vec3::new(0.13, 0.12, 0.22), 3.2, 0.55)];
 /// How strongly the hidden thing itself shows inside its outline.
 const GHOST_OPACITY: f32 = 0.35;
+const FEW_PATCHES: usize = 200;
+/// The width of a cell, in the view's pixels.
+const SMALLEST_MENDED_CELL: f32 = 8.0;
 
 /// A model that the game shows by itself, such as the marker of a click.
 pub struct Mark {
@@ -56,6 +60,14 @@ pub struct Frame<'a> {
     pub paces: &'a [Pace],
     /// The clock of idle animations.
     pub seconds: f32,
+}
+
+impl Frame<'_> {
+    /// The patches to draw. Seen from afar, hundreds of them would take most of a frame and change only specks.
+    pub fn patches(&self) -> &[Patch] {
+        let patches = self.mending.map_or(&[][..], |mending| &mending.patches);
+        if patches.len() > FEW_PATCHES && self.view.scale < SMALLEST_MENDED_CELL { &[] } else { patches }
+    }
 }
 
 /// One step of drawing a frame.
@@ -129,7 +141,8 @@ impl Meshes {
         let seen_by = |mask, observer| appearances.collect(&hierarchy.graph, mask, observer, frame);
         let layers: Vec<_> = cameras.iter().map(|camera| seen_by(camera.mask, &camera.observer)).collect();
         let patches = seen_by(PATCH_MASK, &cameras[0].observer);
-        let mends = frame.mending.map(|mending| mends(mending, patches.iter().chain(layers.iter().flatten())));
+        let mending = frame.mending.filter(|_| !frame.patches().is_empty());
+        let mends = mending.map(|mending| mends(mending, patches.iter().chain(layers.iter().flatten())));
         let mut steps = layer_steps(&layers, &mends.unwrap_or_default());
         steps.extend(outline_steps(&layers, view, cameras.len()));
         run(gpu, target, &steps, &per_camera)?;

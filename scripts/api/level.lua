@@ -47,6 +47,12 @@ function level.on(event, handler) end
 ---@param ... any
 function level.emit(event, ...) end
 
+---Hears that a rule's answer has changed, with the new answer and the old. Nil counts as false, tables
+---are compared by what they hold, and the first answer is no change.
+---@param rule fun(): any
+---@param handler fun(now: any, before: any)
+function level.watch(rule, handler) end
+
 ---Wins the level.
 function level.win() end
 

@@ -70,6 +70,41 @@ function action.delay(seconds) end
 ---@return Action
 function action.emit(event, ...) end
 
+---Sends an actor to a node, and waits until it stands still. With no way there, it goes on at once.
+---@param actor Actor
+---@param node NodeName
+---@return Action
+function action.walk(actor, node) end
+
+---Shows a line, and waits for a tap. Scenarios and the solver pass it.
+---@param text string
+---@return Action
+function action.say(text) end
+
+---Plays a sound, as `sound.play` does, and goes on at once.
+---@param name string
+---@param options? SoundOptions
+---@return Action
+function action.sound(name, options) end
+
+---Runs a function as a handler. Like any handler, it is made while the level loads.
+---@param handler fun()
+---@return Action
+function action.call(handler) end
+
+---Waits until a rule holds. It is made while the level loads.
+---@param rule fun(): any
+---@return Action
+function action.wait(rule) end
+
+---Asks a question, and waits for the answer. Each answer is a text, or a text and the action that follows it.
+---While it shows, the question is a control of this name, whose values are those texts. It is made while the level loads.
+---@param name string
+---@param text string
+---@param answers (string|[string, Action])[]
+---@return Action
+function action.ask(name, text, answers) end
+
 ---Runs actions one after another.
 ---@param actions Action[]
 ---@return Action
@@ -148,3 +183,8 @@ sound = {}
 ---@param name string
 ---@param options? SoundOptions
 function sound.play(name, options) end
+
+---Loops the sound that a rule names, and fades from one to the next when its answer changes. Nil is silence.
+---A room's rule takes the place of the level's.
+---@param rule fun(): string|false?
+function sound.music(rule) end

@@ -1,6 +1,7 @@
 //! Tweens and their composition, as plain data that carries its own progress.
 
 mod ease;
+mod story;
 mod tween;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub use ease::Ease;
+pub use story::{Effect, Question, Until};
 pub use tween::{Channel, Pace, Progress, Property, Tween};
 
 use crate::limits;
@@ -40,6 +42,7 @@ pub trait Target {
     fn is_stalled(&self, channel: Channel) -> bool;
     fn set(&mut self, channel: Channel, value: DVec3, finished: bool);
     fn emit(&mut self, signal: &Signal);
+    fn cause(&mut self, effect: &Effect);
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,11 +66,19 @@ pub enum Action {
         round: u32,
         resting: bool,
     },
+    Effect(Effect),
+    /// A line that is being said. It lasts one tick.
+    Line(Arc<str>),
+    Wait {
+        until: Until,
+        is_over: bool,
+    },
+    Ask(Box<Question>),
 }
 
 impl Action {
     /// Lets up to [`Self::horizon`] ticks pass, and returns whether the action has finished.
-    /// The first call must be with no ticks: it starts the action.
+    /// The first call must be with no ticks: it starts the action. So must the first after a wait has been ended.
     #[inline]
     pub fn advance(&mut self, ticks: u32, target: &mut impl Target) -> bool {
         let Self::Tween(tween) = self else { return self.advance_group(ticks, target) };
@@ -93,6 +104,15 @@ impl Action {
             Self::Emit(signal) => {
                 target.emit(signal);
                 true
+            }
+            Self::Effect(effect) => {
+                target.cause(effect);
+                true
+            }
+            Self::Line(_) => ticks > 0,
+            Self::Wait { is_over, .. } => *is_over,
+            Self::Ask(question) => {
+                question.answer.is_some_and(|answer| question.branches[answer].advance(ticks, target))
             }
             Self::Sequence { steps, at } => {
                 while steps.get_mut(*at).is_some_and(|step| step.advance(std::mem::take(&mut ticks), target)) {
@@ -129,7 +149,12 @@ impl Action {
         match self {
             Self::Tween(tween) => tween.progress = None,
             Self::Delay { elapsed, .. } => *elapsed = 0,
-            Self::Emit(_) => {}
+            Self::Emit(_) | Self::Effect(_) | Self::Line(_) => {}
+            Self::Wait { is_over, .. } => *is_over = false,
+            Self::Ask(question) => {
+                question.answer = None;
+                question.branches.iter_mut().for_each(Self::rewind);
+            }
             Self::Sequence { at, .. } => *at = 0,
             Self::Parallel(steps) => {
                 for (step, finished) in steps {
@@ -150,29 +175,51 @@ impl Action {
             Self::Sequence { steps, at } => steps.get(*at).into_iter().for_each(|step| step.each_current(visit)),
             Self::Parallel(steps) => steps.iter().filter(|step| !step.1).for_each(|step| step.0.each_current(visit)),
             Self::Loop { body, resting: false, .. } => body.each_current(visit),
+            Self::Ask(question) if let Some(answer) = question.answer => question.branches[answer].each_current(visit),
             _ => visit(self),
         }
     }
 
-    /// Ticks until one of its steps ends.
-    pub fn horizon(&self) -> u32 {
-        let mut horizon = u32::MAX;
+    pub fn each_current_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::Sequence { steps, at } => {
+                steps.get_mut(*at).into_iter().for_each(|step| step.each_current_mut(visit))
+            }
+            Self::Parallel(steps) => {
+                steps.iter_mut().filter(|step| !step.1).for_each(|step| step.0.each_current_mut(visit))
+            }
+            Self::Loop { body, resting: false, .. } => body.each_current_mut(visit),
+            Self::Ask(question) if let Some(answer) = question.answer => {
+                question.branches[answer].each_current_mut(visit)
+            }
+            _ => visit(self),
+        }
+    }
+
+    /// Ticks until one of its steps ends, unless they all wait for something other than time.
+    pub fn horizon(&self) -> Option<u32> {
+        let mut horizon: Option<u32> = None;
         self.each_current(&mut |step| {
-            horizon = horizon.min(match step {
+            let left = match step {
                 Self::Tween(tween) => tween.left(),
                 Self::Delay { ticks, elapsed } => ticks.saturating_sub(*elapsed),
+                Self::Wait { .. } | Self::Ask(_) => return,
                 _ => 1,
-            });
+            };
+            horizon = Some(horizon.map_or(left, |known| known.min(left)));
         });
         horizon
     }
 
-    /// Whether it has come to a loop that never ends, with nothing finite left beside it.
+    /// Whether time alone will not end it: it has come to an endless loop, a question or a wait for a rule, with
+    /// nothing finite left beside that.
     pub fn is_endless(&self) -> bool {
         match self {
             Self::Sequence { steps, at } => steps.get(*at).is_some_and(Self::is_endless),
             Self::Parallel(steps) => steps.iter().all(|(step, finished)| *finished || step.is_endless()),
             Self::Loop { body, times, .. } => times.is_none() || body.is_endless(),
+            Self::Wait { until, .. } => matches!(until, Until::Holds(_)),
+            Self::Ask(question) => question.answer.is_none_or(|answer| question.branches[answer].is_endless()),
             _ => false,
         }
     }
@@ -184,6 +231,7 @@ impl Action {
                 Self::Sequence { steps, .. } => steps.iter().any(|step| step.any(test)),
                 Self::Parallel(steps) => steps.iter().any(|step| step.0.any(test)),
                 Self::Loop { body, .. } => body.any(test),
+                Self::Ask(question) => question.branches.iter().any(|branch| branch.any(test)),
                 _ => false,
             }
     }
@@ -195,6 +243,7 @@ impl Action {
             Self::Sequence { steps, .. } => steps.iter_mut().for_each(|step| step.each_mut(visit)),
             Self::Parallel(steps) => steps.iter_mut().for_each(|step| step.0.each_mut(visit)),
             Self::Loop { body, .. } => body.each_mut(visit),
+            Self::Ask(question) => question.branches.iter_mut().for_each(|branch| branch.each_mut(visit)),
             _ => {}
         }
     }

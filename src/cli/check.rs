@@ -33,15 +33,14 @@ fn levels_at(path: &Path) -> Result<Vec<PackFile>, Failure> {
     Ok(levels)
 }
 
-/// What is wrong with the sounds of these levels' packs.
-fn sound_faults(levels: &[PackFile]) -> Vec<Fault> {
+fn packs_of(levels: &[PackFile]) -> Vec<&Pack> {
     let mut packs = Vec::new();
     for level in levels {
         if !packs.contains(&&level.pack) {
             packs.push(&level.pack);
         }
     }
-    packs.into_iter().flat_map(sound::faults).collect()
+    packs
 }
 
 fn report_json(level: &PackFile, report: &Report) -> Value {
@@ -97,10 +96,19 @@ pub(super) fn run(arguments: &Check) -> Exit {
 }
 
 pub(super) fn run_levels(levels: &[PackFile], arguments: &Check) -> Exit {
-    let (mut statuses, mut listing) = (Vec::new(), Vec::new());
+    let (mut statuses, mut listing, mut drafts) = (Vec::new(), Vec::new(), Vec::new());
+    for pack in packs_of(levels) {
+        pack.manifest()?;
+        // A slip in the order of the levels must not keep a modder from checking one of them.
+        let paths = pack.levels_and_drafts().unwrap_or_default().1;
+        drafts.extend(levels.iter().filter(|level| level.pack == *pack && paths.contains(&level.path)));
+    }
     for level in levels {
         let blueprint = Blueprint::read(level).unwrap_or_else(|_| Blueprint::new(level));
         let mut report = with_progress(level.name(), arguments.budget, |effort| check::check(&blueprint, effort));
+        if drafts.contains(&level) {
+            report.findings.push(Finding::draft(level));
+        }
         // What was not proved is a part of the verdict.
         report
             .findings
@@ -115,7 +123,7 @@ pub(super) fn run_levels(levels: &[PackFile], arguments: &Check) -> Exit {
         if arguments.json { listing.push(report_json(level, &report)) } else { print(level, &report, status) }
     }
     let passed = statuses.iter().filter(|status| **status == Status::Success).count();
-    let sounds = sound_faults(levels);
+    let sounds = packs_of(levels).into_iter().flat_map(sound::faults).collect::<Vec<_>>();
     if arguments.json {
         let entry =
             |fault: &Fault| json!({ "file": fault.sites.first().map(|site| &site.file), "message": fault.message });

@@ -3,7 +3,7 @@
 use super::arguments::New;
 use super::{Exit, Failure, Status, terminal, wrong_call};
 use crate::game::lua_string;
-use crate::pack::{self, Pack, builtin_files, builtin_text};
+use crate::pack::{self, MANIFEST, Manifest, Name, Pack, builtin_files, builtin_text};
 use crate::scene::SceneSpec;
 
 const SCHEMA_LINE: &str = "#:schema ../.tribar/scene.schema.json\n";
@@ -51,6 +51,17 @@ fn level_files(name: &str, from: Option<&str>) -> Result<Vec<(String, String)>, 
     Ok(paths(name).into_iter().zip(texts).filter_map(file).collect())
 }
 
+/// The title is the folder's name, and the id is one that no other pack has.
+fn manifest(folder: &std::path::Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let title = folder
+        .components()
+        .next_back()
+        .and_then(|name| Name::try_from(name.as_os_str().to_string_lossy().into_owned()).ok());
+    let id = format!("{:016x}", std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), &folder));
+    toml::to_string(&Manifest { title, author: None, id: Some(Name(id)), locked: false }).expect("a manifest is TOML")
+}
+
 pub(super) fn run(arguments: &New) -> Exit {
     let (folder, from) = (&arguments.folder, arguments.from.as_deref());
     let name = arguments.level.as_deref().or(from).unwrap_or("first");
@@ -64,6 +75,9 @@ pub(super) fn run(arguments: &New) -> Exit {
         let path = folder.join(path);
         return Err(wrong_call(format!("{} exists already; to add a level, name it with --level", path.display())));
     }
+    if !exists("scripts/levels") && !exists(MANIFEST) {
+        files.push((MANIFEST.to_owned(), manifest(folder)));
+    }
     let listed = files.len();
     files.extend(editor_files().into_iter().filter(|(path, _)| !exists(path)));
     for (index, (path, text)) in files.iter().enumerate() {
@@ -74,6 +88,9 @@ pub(super) fn run(arguments: &New) -> Exit {
     }
     let mechanisms = folder.join("scripts/mechanisms");
     std::fs::create_dir_all(&mechanisms).map_err(|error| pack::io_fault(&mechanisms, &error))?;
+    if exists("scripts/levels/order.txt") {
+        terminal::say(format!("It is a draft until you add `{name}` to scripts/levels/order.txt."));
+    }
     terminal::say(format!("Play it with: tribar play {:?}", folder.join(&files[0].0).display().to_string()));
     Ok(Status::Success)
 }

@@ -37,7 +37,9 @@ pub(super) fn play(arguments: Play) -> Exit {
         Some(word) if !means_pack(&word) => find_level(&word).map(|level| launch(level.pack.clone(), Some(level)))?,
         other => {
             let pack = other.map_or_else(|| Ok(usual_pack()), |word| find_pack(&word))?;
-            let levels = levels_of(&pack)?;
+            let drafts = pack.levels_and_drafts()?.1;
+            let mut levels = levels_of(&pack)?;
+            levels.retain(|level| !drafts.contains(&level.path));
             // A menu of one level would only be in the way.
             let only = levels.first().cloned().filter(|_| levels.len() == 1 || record.is_some());
             launch(pack, only)

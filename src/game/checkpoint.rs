@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Setting, Stage};
-use crate::action::{Action, Channel};
+use crate::action::{Action, Channel, Effect};
 use crate::lattice::{Cell, Dir};
 use crate::named::Named;
 use crate::scene::{NodeId, Scene};
@@ -33,10 +33,15 @@ pub(super) struct Version {
     /// For each constant table, the handler or rule that leads to it.
     #[serde(default)]
     pub owners: Vec<String>,
-    /// The values of each control that keeps one.
+    /// The values of each control that keeps one, and of each question.
     pub values: Vec<Vec<Setting>>,
     pub followed: Vec<Channel>,
     pub roots: Vec<String>,
+    /// What stories' functions and watched rules are known by.
+    #[serde(default)]
+    pub calls: Vec<u64>,
+    #[serde(default)]
+    pub watches: Vec<u64>,
     pub start: State,
     pub start_nodes: NodeNames,
 }
@@ -49,7 +54,7 @@ impl Version {
         let (sim, (constants, owners)) = (script.sim(), script.constant_names());
         let world = sim.world();
         let kept_values = |control: &crate::sim::Control| {
-            let values = control.values.iter().filter(|_| !control.joints().is_empty());
+            let values = control.values.iter().filter(|_| control.is_question || !control.joints().is_empty());
             values.map(|value| Setting::of(world, value)).collect()
         };
         Self {
@@ -66,6 +71,8 @@ impl Version {
             values: world.controls.iter().map(kept_values).collect(),
             followed: world.followers.iter().map(|follower| follower.channel).collect(),
             roots: script.root_names(),
+            calls: world.calls.clone(),
+            watches: world.watches.clone(),
             start: sim.state().clone(),
             start_nodes: name_nodes(&world.scene, sim.state()),
         }
@@ -109,15 +116,19 @@ pub(super) fn handles_in(state: &State) -> Vec<Handle> {
         handles.extend(packed::tokens(bytes).filter_map(|t| if let Token::Handle(h) = t { Some(h) } else { None }));
     };
     scan(&state.kept);
+    state.watched.iter().flatten().for_each(|answer| scan(answer));
+    let mut goals = Vec::new();
     for run in &state.runs {
         run.action.any(&mut |step| {
-            if let Action::Emit(signal) = step {
-                scan(&signal.arguments);
+            match step {
+                Action::Emit(signal) => scan(&signal.arguments),
+                Action::Effect(Effect::Walk { node, .. }) => goals.push(Handle { kind: Kind::Node, index: *node }),
+                _ => {}
             }
             false
         });
     }
-    handles
+    [handles, goals].concat()
 }
 
 /// Names every node that a state mentions, but for those on routes, which can be planned again.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Setting;
 use super::checkpoint::{Checkpoint, NodeName, Version, handles_in};
-use crate::action::{Action, Channel};
-use crate::maps::FxHashMap;
+use crate::action::{Action, Channel, Effect, Until};
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{NodeId, Scene, Spot};
 use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind};
@@ -17,6 +18,10 @@ pub(super) struct Matching<'a> {
     scene: &'a Scene,
     things: BTreeMap<Kind, Vec<Option<usize>>>,
     pub roots: Vec<Option<usize>>,
+    calls: Vec<Option<usize>>,
+    pub watches: Vec<Option<usize>>,
+    /// For each old control, the new position of each of its answers, if it is a question that has them all still.
+    answers: Vec<Option<Vec<usize>>>,
 }
 
 /// The names of one kind of thing in one version, each with its owner if it has one.
@@ -78,11 +83,78 @@ fn pair(old: Names, new: Names) -> Vec<Option<usize>> {
     matches
 }
 
+/// Where each old function stands among the new ones. Those that are unchanged are found wherever they are. Between
+/// two of them, the edited ones are paired in order, if there are as many as before.
+fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
+    let mut places: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for (index, identity) in new.iter().enumerate().rev() {
+        places.entry(*identity).or_default().push(index);
+    }
+    let mut matches: Vec<_> = old.iter().map(|identity| places.get_mut(identity)?.pop()).collect();
+    let fresh: FxHashSet<usize> = places.into_values().flatten().collect();
+    let mut next = 0;
+    for group in matches.chunk_by_mut(|a, b| a.is_none() && b.is_none()) {
+        match group[0] {
+            Some(found) => next = found + 1,
+            None if (next..).take_while(|index| fresh.contains(index)).count() == group.len() => {
+                group.iter_mut().zip(next..).for_each(|(edited, index)| *edited = Some(index));
+            }
+            None => {}
+        }
+    }
+    matches
+}
+
 impl<'a> Matching<'a> {
     pub fn new(old: &'a Checkpoint, new: &Version, scene: &'a Scene) -> Self {
         let of_kind = |kind: &Kind| (*kind, pair(Names::of(&old.version, *kind), Names::of(new, *kind)));
         let [old_roots, new_roots] = [&*old.version, new].map(|version| Names { names: &version.roots, owners: &[] });
-        Self { old, scene, things: old.version.names.keys().map(of_kind).collect(), roots: pair(old_roots, new_roots) }
+        Self {
+            old,
+            scene,
+            things: old.version.names.keys().map(of_kind).collect(),
+            roots: pair(old_roots, new_roots),
+            calls: align(&old.version.calls, &new.calls),
+            watches: align(&old.version.watches, &new.watches),
+            answers: Vec::new(),
+        }
+        .with_answers(new)
+    }
+
+    fn with_answers(mut self, new: &Version) -> Self {
+        let answers_of = |(was, before): (usize, &Vec<Setting>)| {
+            let now = &new.values[self.thing(Kind::Control, was)?];
+            // An answer whose text was edited keeps its place.
+            let place = |(index, answer)| now.iter().position(|other| other == answer).unwrap_or(index);
+            let places: Vec<_> = before.iter().enumerate().map(place).collect();
+            (now.len() == before.len() && (0..now.len()).all(|index| places.contains(&index))).then_some(places)
+        };
+        self.answers = self.old.version.values.iter().enumerate().map(answers_of).collect();
+        self
+    }
+
+    /// Rewrites a step of a story for the new version, unless something that it needs is gone.
+    fn story_step(&self, step: &mut Action) -> Option<()> {
+        let actor = |actor: u32| Some(self.thing(Kind::Actor, actor as usize)? as u32);
+        match step {
+            Action::Effect(Effect::Call(call)) => *call = (*self.calls.get(*call as usize)?)? as u32,
+            Action::Effect(Effect::Walk { actor: walker, node }) => {
+                *walker = actor(*walker)?;
+                *node = self.node(NodeId(*node))?.0;
+            }
+            Action::Wait { until: Until::Still(walker), .. } => *walker = actor(*walker)?,
+            Action::Wait { until: Until::Holds(watch), .. } => *watch = (*self.watches.get(*watch as usize)?)? as u32,
+            Action::Ask(question) => {
+                let places = self.answers.get(question.control as usize)?.as_ref()?;
+                let mut branches: Vec<_> = places.iter().zip(std::mem::take(&mut question.branches)).collect();
+                branches.sort_by_key(|(place, _)| **place);
+                question.branches = branches.into_iter().map(|(_, branch)| branch).collect();
+                question.answer = question.answer.map(|answer| places[answer]);
+                question.control = self.thing(Kind::Control, question.control as usize)? as u32;
+            }
+            _ => {}
+        }
+        Some(())
     }
 
     pub fn thing(&self, kind: Kind, index: usize) -> Option<usize> {
@@ -135,7 +207,7 @@ impl<'a> Matching<'a> {
                 None => *step = Action::Delay { ticks: tween.left(), elapsed: 0 },
             },
             Action::Emit(signal) => signal.arguments = self.bytes(&signal.arguments).into(),
-            _ => {}
+            _ => self.story_step(step).unwrap_or_else(|| *step = Action::NOTHING),
         });
         action
     }
@@ -146,6 +218,7 @@ impl<'a> Matching<'a> {
         let is_plain = |token: &Token| !matches!(token, Token::Table(..) | Token::Again(_) | Token::Root(..));
         let mut new_defaults = packed::tokens(&new.start.kept);
         self.things.iter().any(|(kind, matches)| *kind != Kind::Constant && matches.contains(&None))
+            || self.calls.iter().chain(&self.watches).any(Option::is_none)
             || self.both(Kind::Control).any(|(was, is)| old.values[was] != new.values[is])
             || !packed::tokens(&defaults).filter(is_plain).all(|token| new_defaults.any(|other| other == token))
     }

@@ -76,6 +76,7 @@ impl Migration<'_> {
             timers: _,
             controls: _,
             held: _,
+            watched: _,
             // these by `channels`,
             joints: _,
             looks: _,
@@ -97,6 +98,8 @@ impl Migration<'_> {
     fn scalars(&mut self) {
         let Self { matching, old, played, new, world, state } = self;
         state.outcome = played.outcome.clone();
+        // A new watch has no answer to differ from.
+        state.watched.fill(None);
         if old.start.random == new.start.random {
             state.random = played.random;
         }
@@ -113,6 +116,9 @@ impl Migration<'_> {
             if let Some(kept) = kept.filter(|_| value(&old.start) == new.values[is].get(new.start.controls[is].value)) {
                 state.controls[is].value = kept;
             }
+        }
+        for (was, is) in matching.watches.iter().enumerate().filter_map(|(was, is)| Some((was, (*is)?))) {
+            state.watched[is] = played.watched[was].as_ref().map(|answer| matching.bytes(answer).into());
         }
         let held = played.held.and_then(|control| matching.thing(Kind::Control, control));
         state.held = held.filter(|control| world.controls[*control].grip != Grip::Tap);

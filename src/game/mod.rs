@@ -152,6 +152,28 @@ impl Game {
         result.map_err(|fault| self.reports.extend([Report::Fault(fault)])).ok()
     }
 
+    pub fn music(&mut self) -> Option<String> {
+        let music = self.stage.script.music();
+        self.complain(music).flatten()
+    }
+
+    /// Whether a line shows, or a cutscene runs that will end by itself.
+    pub fn can_skip(&self) -> bool {
+        self.sim().is_in_a_finite_cutscene() || !self.sim().lines().is_empty()
+    }
+
+    /// Lets all the time pass that watching would take, up to the end or the next question, unheard and unread.
+    pub fn skip(&mut self) {
+        let (earlier, began) = (self.take_reports(), (self.ticks, crate::script::Stopwatch::start()));
+        while self.can_skip() && self.stage.check_patience((self.ticks - began.0) as u32, &began.1).is_ok() {
+            let ticks = self.sim().horizon().unwrap_or(1);
+            self.wait(ticks);
+        }
+        let mut passed = self.take_reports();
+        passed.retain(|report| !matches!(report, Report::Cue(cue) if !matches!(cue, crate::script::Cue::Print(_))));
+        self.reports.extend(earlier.into_iter().chain(passed));
+    }
+
     pub fn labels(&mut self) -> Vec<String> {
         let labels = self.stage.script.labels();
         self.complain(labels).unwrap_or_default()

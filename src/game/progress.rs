@@ -38,7 +38,8 @@ pub struct Progress {
 
 impl Progress {
     /// `data` is the folder that holds the progress of all packs.
-    pub fn of(pack: &Pack, data: &Path) -> Self {
+    /// A pack is known by its `id`, or else by its path.
+    pub fn of(pack: &Pack, data: &Path) -> Result<Self, Fault> {
         let name = pack.location().map_or_else(
             || "built-in".to_owned(),
             |path| {
@@ -47,7 +48,14 @@ impl Progress {
                 format!("{name}-{:08x}", xxh3_64(path.as_os_str().as_encoded_bytes()) as u32)
             },
         );
-        Self { folder: data.join("saves").join(name) }
+        let by_path = data.join("saves").join(name);
+        let Some(pack::Name(id)) = pack.manifest()?.id else { return Ok(Self { folder: by_path }) };
+        let folder = data.join("saves").join(format!("id-{:016x}", xxh3_64(id.to_lowercase().as_bytes())));
+        // A pack that has just been given an id keeps what was saved without one.
+        if by_path.is_dir() && !folder.exists() {
+            std::fs::rename(&by_path, &folder).map_err(|error| pack::io_fault(&by_path, &error))?;
+        }
+        Ok(Self { folder })
     }
 
     fn path(&self, level: &str, extension: &str) -> PathBuf {

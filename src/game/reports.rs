@@ -20,8 +20,12 @@ pub(super) struct Reports {
 impl Reports {
     pub fn extend(&mut self, reports: impl IntoIterator<Item = Report>) {
         for report in reports {
-            self.bytes +=
-                256 + if let Report::Cue(Cue::Print(text) | Cue::Say { text, .. }) = &report { text.len() } else { 0 };
+            self.bytes += 256
+                + if let Report::Cue(Cue::Print(text) | Cue::Line(text) | Cue::Say { text, .. }) = &report {
+                    text.len()
+                } else {
+                    0
+                };
             self.list.push(report);
         }
     }

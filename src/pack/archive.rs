@@ -129,8 +129,11 @@ impl Zipped {
 
 fn paths_to_share(pack: &Pack, root: &Path) -> Result<Vec<String>, Fault> {
     let is_notice = |name: &String| ["README", "LICENSE"].iter().any(|word| name.to_uppercase().starts_with(word));
-    let (notice_folders, mut paths): (Vec<_>, Vec<_>) =
-        pack.list("").into_iter().filter(is_notice).partition(|name| root.join(name).is_dir());
+    let (notice_folders, mut paths): (Vec<_>, Vec<_>) = pack
+        .list("")
+        .into_iter()
+        .filter(|name| is_notice(name) || name == super::MANIFEST)
+        .partition(|name| root.join(name).is_dir());
     let folders = ["models", "pictures", "scenes", "scripts", "sounds", "tests"];
     for folder in folders.map(String::from).into_iter().chain(notice_folders) {
         let tree = pack.tree(&format!("{folder}/"));

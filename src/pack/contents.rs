@@ -10,15 +10,20 @@ use crate::fault::{self, Fault};
 impl Pack {
     /// The levels in playing order: those that `order.txt` lists, then the rest by name.
     pub fn levels(&self) -> Result<Vec<PackFile>, Fault> {
+        Ok(self.levels_and_drafts()?.0)
+    }
+
+    /// The same, and the paths of those among them that an `order.txt` leaves out, which players are not shown.
+    pub fn levels_and_drafts(&self) -> Result<(Vec<PackFile>, BTreeSet<String>), Fault> {
         let tree = self.home(LEVELS);
         let mut levels = self.all_lua_files(&tree)?;
-        let (mut files, mut listed) = (Files::new(self.clone()), BTreeSet::new());
+        let (mut files, mut listed, mut drafts) = (Files::new(self.clone()), BTreeSet::new(), BTreeSet::new());
         let mut orders: Vec<_> = tree.files.iter().filter(|path| path.ends_with("/order.txt")).collect();
         // An inner folder is sorted first, so that the one around it has the last word.
         orders.sort_by_key(|path| std::cmp::Reverse(path.len()));
         for path in orders {
             if let Some(order) = files.own(path)? {
-                listed.extend(apply_order(&mut levels, &order, path.trim_end_matches("order.txt"))?);
+                listed.extend(apply_order(&mut levels, &order, path.trim_end_matches("order.txt"), &mut drafts)?);
             }
         }
         let may_be_module = |level: &PackFile| level.name().contains('/') && !listed.contains(&level.path);
@@ -26,7 +31,7 @@ impl Pack {
             let modules = self.modules_among_levels();
             levels.retain(|level| !(may_be_module(level) && modules.contains(&*composed(level.name()))));
         }
-        Ok(levels)
+        Ok((levels, drafts))
     }
 
     /// The levels that only scenarios play.
@@ -116,7 +121,13 @@ fn position(names: &[&str], wanted: &str) -> Result<Option<usize>, Fault> {
 }
 
 /// Sorts the levels of a folder by its `order.txt`, and returns the paths of those that it names one by one.
-fn apply_order(levels: &mut [PackFile], order: &Source, folder: &str) -> Result<Vec<String>, Fault> {
+/// Those that it leaves out are added to `drafts`.
+fn apply_order(
+    levels: &mut [PackFile],
+    order: &Source,
+    folder: &str,
+    drafts: &mut BTreeSet<String>,
+) -> Result<Vec<String>, Fault> {
     let start = levels.iter().take_while(|level| !level.path.starts_with(folder)).count();
     let count = levels[start..].iter().take_while(|level| level.path.starts_with(folder)).count();
     let levels = &mut levels[start..start + count];
@@ -137,5 +148,6 @@ fn apply_order(levels: &mut [PackFile], order: &Source, folder: &str) -> Result<
         }
     }
     levels.sort_by_key(|level| lines.get(&level.path).copied().unwrap_or(usize::MAX));
+    drafts.extend(levels.iter().map(|level| &level.path).filter(|path| !lines.contains_key(*path)).cloned());
     Ok(listed)
 }

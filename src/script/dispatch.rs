@@ -1,20 +1,23 @@
 //! Calling a level's handlers.
 
-use mlua::{IntoLua, IntoLuaMulti, Value};
+use mlua::{IntoLua, IntoLuaMulti, MultiValue, Value};
 
 use super::api::{choice_value, name_of, node_handle};
-use super::host::{Phase, Topic};
+use super::host::{Cue, Phase, Topic};
 use super::observed::Reader;
 use super::{Place, Script};
+use crate::action::Effect;
 use crate::fault::{Fault, Site};
+use crate::scene::NodeId;
 use crate::sim::{Event, Handle, Kind, World};
 
 /// In a search, a callback's first runs are each checked for stray changes.
 const CHECKED_RUNS: u8 = 16;
 
-fn topic(event: &Event) -> Topic {
+/// Some events are for no handler.
+fn topic(event: &Event) -> Option<Topic> {
     let of = |kind, index, name| Topic::Of(Handle::new(kind, index), name);
-    match *event {
+    Some(match *event {
         Event::Use { control, .. } => of(Kind::Control, control, "use"),
         Event::Enter { node, .. } => Topic::Of(node_handle(node), "enter"),
         Event::Leave { node, .. } => Topic::Of(node_handle(node), "leave"),
@@ -25,14 +28,18 @@ fn topic(event: &Event) -> Topic {
         Event::Rest(joint) => of(Kind::Joint, joint, "rest"),
         Event::Done(timer) => of(Kind::Timer, timer, "done"),
         Event::Signal(ref signal) => Topic::Named(signal.name.clone()),
-    }
+        Event::Changed { watch, .. } => Topic::Watch(watch),
+        Event::Effect(Effect::Call(call)) => Topic::Call(call as usize),
+        Event::Effect(_) => return None,
+    })
 }
 
 /// An event as scenarios name it: `"arm:use"`, or a level's own event by its name.
-pub fn topic_words(world: &World, event: &Event) -> String {
-    match topic(event) {
-        Topic::Of(handle, name) => format!("{}:{name}", name_of(world, handle)),
-        Topic::Named(name) => name.to_string(),
+pub fn topic_words(world: &World, event: &Event) -> Option<String> {
+    match topic(event)? {
+        Topic::Of(handle, name) => Some(format!("{}:{name}", name_of(world, handle))),
+        Topic::Named(name) => Some(name.to_string()),
+        Topic::Call(_) | Topic::Watch(_) => None,
     }
 }
 
@@ -58,15 +65,14 @@ impl Script {
     }
 
     pub fn listens(&self, event: &Event) -> bool {
-        self.host.registry.borrow().handlers.contains_key(&topic(event))
+        topic(event).is_some_and(|topic| self.host.registry.borrow().handlers.contains_key(&topic))
     }
 
     /// Whether an event has a handler that is not only for show.
     pub fn notices(&self, event: &Event) -> bool {
         let registry = self.host.registry.borrow();
-        registry
-            .handlers
-            .get(&topic(event))
+        topic(event)
+            .and_then(|topic| registry.handlers.get(&topic))
             .into_iter()
             .flatten()
             .any(|handler| !self.ornaments.handlers.contains(handler))
@@ -85,17 +91,35 @@ impl Script {
     /// Where an event's first handler was registered.
     pub fn site_of(&self, event: &Event) -> Site {
         let registry = self.host.registry.borrow();
-        let first = registry.handlers.get(&topic(event)).and_then(|handlers| handlers.first());
+        let first = topic(event).and_then(|topic| registry.handlers.get(&topic)?.first());
         first.and_then(|first| registry.callbacks[*first].place.as_ref()).map_or_else(|| self.site(None), Place::site)
     }
 
     /// Runs an event's handlers, in the order in which they were registered.
     pub fn dispatch(&mut self, event: &Event) -> Result<(), Fault> {
+        if let Event::Effect(effect) = event {
+            self.bring_about(effect)?;
+        }
         let host = self.host.clone();
         let registry = host.registry.borrow();
-        let Some(handlers) = registry.handlers.get(&topic(event)) else { return Ok(()) };
+        let Some(handlers) = topic(event).and_then(|topic| registry.handlers.get(&topic)) else { return Ok(()) };
         self.enter(Phase::Handler)?;
         handlers.iter().try_for_each(|handler| self.handle(*handler, event))
+    }
+
+    /// Does what a story's step asks for, unless that takes a handler.
+    fn bring_about(&mut self, effect: &Effect) -> Result<(), Fault> {
+        self.enter(Phase::Handler)?;
+        self.host.reader.set(Reader::Handler);
+        match *effect {
+            Effect::Call(_) => {}
+            Effect::Walk { actor, node } => _ = self.host.steered_sim().walk(actor as usize, NodeId(node)),
+            Effect::Line(ref text) => self.host.cue(Cue::Line(text.to_string()))?,
+            Effect::Sound { ref name, pitch, volume } => {
+                self.host.cue(Cue::Sound { name: name.to_string(), pitch, volume })?
+            }
+        }
+        Ok(())
     }
 
     fn handle(&mut self, handler: usize, event: &Event) -> Result<(), Fault> {
@@ -111,20 +135,26 @@ impl Script {
                 self.host.observe(|observed| observed.turns = true);
                 Value::Integer(sim.state().joints[joint].stood.into())
             }
-            Event::Step { .. } | Event::Done(_) | Event::Signal(_) => Value::Nil,
+            Event::Step { .. } | Event::Done(_) | Event::Signal(_) | Event::Effect(_) | Event::Changed { .. } => {
+                Value::Nil
+            }
         };
         drop(sim);
         match event {
             Event::Step { from, to, .. } => self.call(handler, (node_handle(*to), node_handle(*from))),
-            Event::Done(_) => self.call(handler, ()),
-            Event::Signal(signal) => {
-                let kept = self.kept.borrow();
-                let arguments = kept.unpack(lua, &signal.arguments, &kept.roots, true)?;
-                drop(kept);
-                self.call(handler, arguments)
+            Event::Done(_) | Event::Effect(_) => self.call(handler, ()),
+            Event::Signal(signal) => self.call(handler, self.unpack(&signal.arguments)?),
+            Event::Changed { now, before, .. } => {
+                let answers = self.unpack(now)?.into_iter().chain(self.unpack(before)?);
+                self.call(handler, MultiValue::from_iter(answers))
             }
             _ => self.call(handler, argument),
         }
         .map(drop)
+    }
+
+    fn unpack(&self, packed: &[u8]) -> Result<MultiValue, Fault> {
+        let kept = self.kept.borrow();
+        Ok(kept.unpack(&self.sandbox.lua, packed, &kept.roots, true)?)
     }
 }

@@ -1,6 +1,6 @@
 //! What the bindings share: the simulation, and all that the level has registered.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::sandbox::Services;
 use super::tweak::{Override, Tweak};
 use crate::fault::Fault;
 use crate::limits;
-use crate::maps::FxHashMap;
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::pack::{Files, Source};
 use crate::sim::{Handle, Sim};
 
@@ -28,8 +28,17 @@ pub(super) enum Phase {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cue {
     Print(String),
-    Say { text: String, seconds: f64 },
-    Sound { name: String, pitch: f64, volume: f64 },
+    Say {
+        text: String,
+        seconds: f64,
+    },
+    /// A line of a story, which the state holds too for as long as it shows.
+    Line(String),
+    Sound {
+        name: String,
+        pitch: f64,
+        volume: f64,
+    },
 }
 
 #[derive(Clone)]
@@ -45,6 +54,8 @@ pub(super) struct Callback {
 pub(super) enum Topic {
     Of(Handle, &'static str),
     Named(Arc<str>),
+    Call(usize),
+    Watch(usize),
 }
 
 /// What a rule decides. Rules are asked in this order.
@@ -55,6 +66,7 @@ pub(super) enum Subject {
     Layer(usize),
     Edit(usize),
     Follow(usize),
+    Watch(usize),
     Lose,
     Win,
 }
@@ -62,10 +74,11 @@ pub(super) enum Subject {
 #[derive(Default)]
 pub(super) struct Registry {
     pub callbacks: Vec<Callback>,
-    /// These three hold positions in `callbacks`.
+    /// These four hold positions in `callbacks`.
     pub handlers: FxHashMap<Topic, Vec<usize>>,
     pub rules: Vec<(Subject, usize)>,
     pub labels: Vec<usize>,
+    pub music: Option<usize>,
     pub tweaks: Vec<Tweak>,
     /// The names given to `level.state`, each with its position.
     pub states: FxHashMap<String, usize>,
@@ -92,6 +105,8 @@ pub(super) struct Host {
     pub writes: Cell<u64>,
     /// Whether a rule has read a running timer, so that the next tick must ask again.
     pub clock_watched: Cell<bool>,
+    /// The pack's sounds that have been found, so that its folder is not listed for each one played.
+    pub known_sounds: RefCell<FxHashSet<String>>,
     pub cues: RefCell<Vec<Cue>>,
     /// The size of the cues of this tick.
     pub cue_bytes: Cell<usize>,
@@ -116,8 +131,23 @@ impl Host {
         });
     }
 
+    /// The simulation, for code whose answer depends on how the parts stand, with whatever a handler has just begun.
+    pub fn settled_sim(&self) -> RefMut<'_, Sim> {
+        self.observe(|observed| observed.poses = true);
+        let mut sim = self.sim.borrow_mut();
+        sim.settle();
+        sim
+    }
+
+    /// The same, for code that sends an actor on a walk.
+    pub fn steered_sim(&self) -> RefMut<'_, Sim> {
+        self.observe(|observed| observed.steering = true);
+        self.watch(Sight::see_everything);
+        self.settled_sim()
+    }
+
     pub fn cue(&self, cue: Cue) -> Result<(), String> {
-        let (Cue::Print(text) | Cue::Say { text, .. } | Cue::Sound { name: text, .. }) = &cue;
+        let (Cue::Print(text) | Cue::Line(text) | Cue::Say { text, .. } | Cue::Sound { name: text, .. }) = &cue;
         self.cue_bytes.set(self.cue_bytes.get() + text.len() + 16);
         limits::at_most(
             self.cue_bytes.get(),

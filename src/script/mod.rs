@@ -101,6 +101,7 @@ impl Script {
             calls: Cell::new(0),
             writes: Cell::new(0),
             clock_watched: Cell::new(false),
+            known_sounds: RefCell::default(),
             cues: RefCell::default(),
             cue_bytes: Cell::new(0),
         });

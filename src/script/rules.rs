@@ -9,6 +9,7 @@ use super::host::{Phase, Subject};
 use super::observed::Reader;
 use crate::action::Channel;
 use crate::fault::Fault;
+use crate::limits;
 use crate::sim::Outcome;
 
 impl Script {
@@ -74,7 +75,7 @@ impl Script {
                 Subject::Allow(control) => self.sim_mut().allow(control, holds),
                 Subject::Present(part) => self.sim_mut().set_present(part, holds),
                 Subject::Edit(edit) => self.sim_mut().set_edit(edit, holds),
-                Subject::Layer(_) | Subject::Follow(_) | Subject::Lose | Subject::Win => {}
+                Subject::Layer(_) | Subject::Follow(_) | Subject::Watch(_) | Subject::Lose | Subject::Win => {}
             }
         }
         Ok(())
@@ -104,7 +105,7 @@ impl Script {
         Some(self.sim().world().followers[follower].channel).filter(|channel| matches!(channel, Channel::Look(..)))
     }
 
-    /// Asks the labels, and the rules that a blind script passes over, only to see whether they fail.
+    /// Asks the labels, the music, and the rules that a blind script passes over, only to see whether they fail.
     pub fn try_looks(&mut self) -> Result<(), Fault> {
         let host = self.host.clone();
         self.unobserved(|script| {
@@ -115,6 +116,7 @@ impl Script {
                 api::read_value(&script.sim().world().scene, channel, &Arg::new(answer, "the rule's answer")).map(drop)
             })
         })?;
+        self.music()?;
         self.labels().map(drop)
     }
 
@@ -136,6 +138,17 @@ impl Script {
                 let to = api::read_value(&world.scene, world.followers[follower].channel, &answer)?;
                 sim.follow(follower, to);
             }
+            Subject::Watch(watch) => {
+                // Nil and false both mean no, so a change from one to the other is none.
+                let value = if answer.value.is_nil() { Value::Boolean(false) } else { answer.value };
+                let packed = self.kept.borrow().pack_values(
+                    &self.sandbox.lua,
+                    "the rule's answer",
+                    &[value].into_iter().collect(),
+                )?;
+                limits::at_most(packed.len(), limits::EVENT_BYTES, "bytes in a watched rule's answer")?;
+                sim.set_watched(watch, &packed);
+            }
             Subject::Lose if answer.value.is_string() => sim.finish(Outcome::Lost(answer.text()?)),
             Subject::Lose if answer.flag_or(false)? => sim.finish(Outcome::Lost(String::new())),
             Subject::Win if answer.flag_or(false)? => sim.finish(Outcome::Won),
@@ -143,6 +156,19 @@ impl Script {
             _ => drop(answer.maybe(Arg::flag)?),
         }
         Ok(())
+    }
+
+    /// The name of the sound that should be playing as music.
+    pub fn music(&mut self) -> Result<Option<String>, Fault> {
+        let Some(rule) = self.host.registry.borrow().music else { return Ok(None) };
+        let mut name = None;
+        let result = self.unobserved(|script| {
+            script.enter(Phase::Rule)?;
+            let answer = script.call(rule, ())?.filter(|answer| !matches!(answer, Value::Nil | Value::Boolean(false)));
+            name = answer.map(|answer| api::sound_name(&script.host, &Arg::new(answer, "the music"))).transpose()?;
+            Ok(())
+        });
+        result.map(|()| name).map_err(|fault| self.blame(rule, fault))
     }
 
     /// The texts of the HUD's labels.

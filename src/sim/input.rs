@@ -35,11 +35,16 @@ impl Sim {
     /// Why the player cannot operate a control now, if so.
     pub fn obstacle(&self, control: usize) -> Option<Refusal> {
         let held = self.state.held.map(Refusal::HandFull);
-        self.silence().or(held).or((!self.is_allowed(control)).then_some(Refusal::Locked(control)))
+        let silence =
+            self.silence().filter(|why| *why != Refusal::Cutscene || !self.world.controls[control].is_question);
+        silence.or(held).or((!self.is_allowed(control)).then_some(Refusal::Locked(control)))
     }
 
-    /// Whether a control's rules allow it, and it has not vanished.
+    /// Whether a control's rules allow it, and it has not vanished; or whether its question is being asked.
     pub fn is_allowed(&self, control: usize) -> bool {
+        if self.world.controls[control].is_question {
+            return self.questions().iter().any(|(asked, _)| *asked == control);
+        }
         self.state.controls[control].allowed && !self.has_vanished(control)
     }
 
@@ -113,6 +118,9 @@ impl Sim {
         if !keeps_a_value || std::mem::replace(&mut self.state.controls[control].value, value) != value {
             self.raise(Event::Use { control, value });
         }
+        if self.world.controls[control].is_question {
+            self.answer(control, value);
+        }
         Ok(())
     }
 
@@ -155,6 +163,9 @@ impl Sim {
             Refusal::Over => "the level is lost".into(),
             Refusal::Cutscene => "a cutscene holds the input".into(),
             Refusal::NoPlayer => "the level has no player".into(),
+            Refusal::Locked(index) if self.world.controls[index].is_question => {
+                format!("{} is not being asked", control(index))
+            }
             Refusal::Locked(index) => format!("{} is locked", control(index)),
             Refusal::NotDraggable(index) => format!("{} is tapped, not dragged", control(index)),
             Refusal::HandFull(index) => format!("{} is still held", control(index)),

@@ -8,6 +8,7 @@ mod passage;
 mod rest;
 mod stance;
 mod state;
+mod story;
 mod walk;
 mod world;
 
@@ -23,7 +24,7 @@ pub use state::{
 };
 pub use world::{Actor, Anchor, CAMERA, Choice, Control, Entrance, Figure, Follower, Grip, Joint, Timer, World};
 
-use crate::action::{Channel, Signal};
+use crate::action::{Channel, Effect, Signal};
 use crate::graph::Graph;
 use crate::scene::NodeId;
 
@@ -56,6 +57,13 @@ pub enum Event {
     /// The timer has run out.
     Done(usize),
     Signal(Signal),
+    Effect(Effect),
+    /// A watched rule has another answer. Both are packed.
+    Changed {
+        watch: usize,
+        now: Arc<[u8]>,
+        before: Arc<[u8]>,
+    },
 }
 
 pub struct Sim {
@@ -173,13 +181,16 @@ impl Sim {
         }
     }
 
-    /// Once events and rules have had their say, lets actors fall, or else take their next steps.
+    /// Once events and rules have had their say, lets actors fall, or else stories go on, or else actors take their next steps.
     /// Returns whether anything is left to hear of.
     pub fn react(&mut self) -> bool {
         self.is_unsettled |= self.released.take().is_some();
         self.settle();
         if !self.changed {
             self.drop_the_unsupported();
+        }
+        if !self.changed && !self.state.runs.is_empty() {
+            self.resume_stories();
         }
         if !self.changed {
             self.launch_actors();
@@ -190,7 +201,7 @@ impl Sim {
     /// Ticks until something other than smooth motion happens, if anything will.
     pub fn horizon(&self) -> Option<u32> {
         let state = &self.state;
-        let runs = state.runs.iter().filter(|run| !run.paused).map(|run| run.action.horizon());
+        let runs = state.runs.iter().filter(|run| !run.paused).filter_map(|run| run.action.horizon());
         let glides = state.follows.iter().filter_map(|follow| Some(follow.glide.as_ref()?.left()));
         let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|s| s.ticks.saturating_sub(s.elapsed));
         runs.chain(glides).chain(strides).chain(state.timers.iter().flatten().copied()).min().map(|ticks| ticks.max(1))

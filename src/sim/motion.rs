@@ -7,7 +7,7 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::{Event, Gait, Run, Sim, State};
-use crate::action::{Action, Channel, Pace, Signal, Target, Tween};
+use crate::action::{Action, Channel, Effect, Pace, Signal, Target, Tween};
 use crate::limits;
 use crate::scene::PartId;
 
@@ -45,6 +45,10 @@ impl Target for Mover<'_> {
     fn emit(&mut self, signal: &Signal) {
         self.events.push_back(Event::Signal(signal.clone()));
     }
+
+    fn cause(&mut self, effect: &Effect) {
+        self.events.push_back(Event::Effect(effect.clone()));
+    }
 }
 
 impl Sim {
@@ -76,26 +80,36 @@ impl Sim {
         result
     }
 
-    pub(super) fn advance_motion(&mut self, ticks: u32) {
-        let (mut runs, mut follows) = (std::mem::take(&mut self.state.runs), std::mem::take(&mut self.state.follows));
-        if !runs.is_empty() || follows.iter().any(|follow| follow.glide.is_some()) {
-            let before = runs.len();
-            self.moving(|mover| {
-                runs.retain_mut(|run| run.paused || !run.action.advance(ticks, mover));
-                for follow in &mut follows {
-                    let Some(glide) = follow.glide.as_mut().filter(|glide| !mover.is_stalled(glide.channel)) else {
-                        continue;
-                    };
-                    let value = glide.pass(ticks);
-                    mover.set(glide.channel, value, glide.left() == 0);
-                    follow.glide.take_if(|glide| glide.left() == 0);
-                }
-            });
-            if runs.len() < before {
-                (self.action_steps, self.changed) = (None, true);
-            }
+    pub(super) fn advance_runs(&mut self, ticks: u32) {
+        if self.state.runs.is_empty() {
+            return;
         }
-        (self.state.runs, self.state.follows) = (runs, follows);
+        let mut runs = std::mem::take(&mut self.state.runs);
+        let before = runs.len();
+        self.moving(|mover| runs.retain_mut(|run| run.paused || !run.action.advance(ticks, mover)));
+        if runs.len() < before {
+            (self.action_steps, self.changed) = (None, true);
+        }
+        self.state.runs = runs;
+    }
+
+    pub(super) fn advance_motion(&mut self, ticks: u32) {
+        self.advance_runs(ticks);
+        if self.state.follows.iter().all(|follow| follow.glide.is_none()) {
+            return;
+        }
+        let mut follows = std::mem::take(&mut self.state.follows);
+        self.moving(|mover| {
+            for follow in &mut follows {
+                let Some(glide) = follow.glide.as_mut().filter(|glide| !mover.is_stalled(glide.channel)) else {
+                    continue;
+                };
+                let value = glide.pass(ticks);
+                mover.set(glide.channel, value, glide.left() == 0);
+                follow.glide.take_if(|glide| glide.left() == 0);
+            }
+        });
+        self.state.follows = follows;
     }
 
     /// Starts an action, in place of any other of its name.

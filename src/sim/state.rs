@@ -144,6 +144,9 @@ pub struct State {
     pub runs: Vec<Run>,
     pub looks: Vec<Look>,
     pub focus: Option<Handle>,
+    /// The last answer of each watched rule, packed.
+    #[serde(default)]
+    pub watched: Vec<Option<Arc<[u8]>>>,
     /// The state of `math.random`.
     pub random: u64,
     /// The `level.state` tables, packed.
@@ -167,6 +170,7 @@ impl State {
             runs,
             looks,
             focus,
+            watched,
             random,
             kept,
         } = other;
@@ -180,6 +184,7 @@ impl State {
         self.follows.clone_from(follows);
         self.runs.clone_from(runs);
         self.looks.clone_from(looks);
+        self.watched.clone_from(watched);
         self.kept.clone_from(kept);
         (self.held, self.focus, self.random) = (*held, *focus, *random);
     }
@@ -199,6 +204,7 @@ impl State {
             timers: _,
             looks: _,
             focus: _,
+            watched: _,
             random: _,
             kept: _,
         } = self;

@@ -58,6 +58,8 @@ pub struct Control {
     /// What the pointer finds it by, besides what it drags.
     pub figures: Vec<usize>,
     pub parts: Vec<PartId>,
+    /// Whether its values are the answers to a story's question. It can be used only while that is asked.
+    pub is_question: bool,
 }
 
 impl Control {
@@ -165,6 +167,9 @@ pub struct World {
     pub entrances: Vec<Entrance>,
     pub player: Option<usize>,
     pub goals: Vec<NodeId>,
+    /// The functions that stories call, and the rules that are watched, each as a reload knows it again.
+    pub calls: Vec<u64>,
+    pub watches: Vec<u64>,
     pub(super) figure_load: Load,
 }
 
@@ -184,6 +189,8 @@ impl Default for World {
             entrances: Vec::new(),
             player: None,
             goals: Vec::new(),
+            calls: Vec::new(),
+            watches: Vec::new(),
             figure_load: Load::default(),
         }
     }

@@ -44,7 +44,7 @@ enum Content {
 impl Content {
     fn menu(pack: &Pack, levels: &[PackFile], services: &mut Services) -> Self {
         services.announcements.push("menu".into());
-        Self::Menu(Menu::new(levels, progress(pack).ok().as_ref()))
+        Self::Menu(Menu::new(pack, levels, progress(pack).ok().as_ref()))
     }
 }
 
@@ -62,19 +62,24 @@ pub struct App {
 }
 
 fn progress(pack: &Pack) -> Result<Progress, Fault> {
-    Ok(Progress::of(pack, &data_folder()?))
+    Progress::of(pack, &data_folder()?)
 }
 
 impl App {
     pub fn new(launch: Launch, wake: Wake) -> Result<Self, Fault> {
         let Launch { pack, level, fresh, record, show, frames, verbose, .. } = launch;
-        let mut levels = match (&pack, &level) {
-            (Pack::Lone(_), Some(_)) => Vec::new(),
+        let (mut levels, drafts) = match (&pack, &level) {
+            (Pack::Lone(_), Some(_)) => Default::default(),
             // A slip in the order of the levels must not keep a modder from one of them.
-            (_, Some(_)) => pack.levels().unwrap_or_default(),
-            (_, None) => pack.levels()?,
+            (_, Some(_)) => pack.levels_and_drafts().unwrap_or_default(),
+            (_, None) => pack.manifest().and_then(|_| pack.levels_and_drafts())?,
         };
+        // A draft is in the list only if it was asked for by name.
+        levels.retain(|listed| !drafts.contains(&listed.path) || Some(listed) == level.as_ref());
         levels.extend(level.clone().filter(|level| !levels.contains(level)));
+        if levels.is_empty() {
+            return Err(Fault::new("every level is a draft; name one in scripts/levels/order.txt"));
+        }
         let settings = Settings::load();
         let mut services = Services { audio: Audio::default(), settings, wake, announcements: Vec::new() };
         services.audio.order(Order::Volume(settings.volume));
@@ -115,7 +120,11 @@ impl App {
 
     pub fn context(&self) -> Context {
         let level = if let Content::Level(index, _) = self.content { Some(index) } else { None };
-        Context { level, page: self.page, has_dialog: self.session().is_some_and(Session::has_dialog) }
+        Context {
+            level,
+            page: self.page,
+            has_dialog: self.session().is_some_and(|session| session.has_dialog() || session.is_asking()),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -175,6 +184,7 @@ impl App {
     fn go_to(&mut self, index: Option<usize>) {
         self.leave().err().iter().for_each(complain_aloud);
         self.page = None;
+        self.services.audio.order(Order::Music(None));
         self.content = match index.filter(|index| *index < self.levels.len()) {
             Some(index) => {
                 let start = Start { progress: Some(progress(&self.pack)), resumes: true, show: None, has_intro: true };
@@ -237,7 +247,7 @@ impl App {
 
     pub fn lay_out(&mut self, ui: &mut Ui) {
         match &mut self.content {
-            Content::Menu(menu) => menu.lay_out(ui, self.pack.location().and_then(|path| path.file_stem()?.to_str())),
+            Content::Menu(menu) => menu.lay_out(ui),
             Content::Level(index, session) => session.lay_out(ui, *index + 1 < self.levels.len()),
         }
         match self.page {

@@ -30,6 +30,9 @@ pub enum Command {
     Redo,
     Restart,
     Hint,
+    /// Ends the line of a story that is shown.
+    GoOn,
+    Skip,
     Use {
         control: usize,
         value: usize,
@@ -136,6 +139,7 @@ impl Command {
             'y' => Self::Redo,
             'r' => Self::Restart,
             'h' => Self::Hint,
+            's' => Self::Skip,
             'q' => Self::Nudge(-1),
             'e' => Self::Nudge(1),
             'b' => Self::Build,
@@ -159,6 +163,7 @@ pub const KEYS: [(&str, &[(&str, &str)]); 2] = [
             ("Z, Y", "undo, redo"),
             ("R", "restart"),
             ("H", "hint"),
+            ("S", "skip a cutscene"),
             ("Wheel, +, -", "zoom"),
             ("Right drag, Home", "pan, and come back"),
             ("Esc", "pause"),

@@ -183,6 +183,7 @@ impl Inputs {
             (Command::Step(way @ (Dir::PosX | Dir::NegX)), Some(slider)) if let Some(share) = slider.share() => {
                 to.app.command(slider.with_share(share + 0.05 * way.vector().x as f32));
             }
+            (Command::Step(way @ (Dir::PosZ | Dir::NegZ)), _) => to.widgets.move_focus_down(way.vector().z as isize),
             (Command::Step(way), _) => to.widgets.move_focus(if way.is_positive() { 1 } else { -1 }),
             (Command::Select(by), _) => to.widgets.move_focus(by),
             (Command::Nudge(_), focused) => to.obey(focused.or_else(|| to.widgets.first_command())),

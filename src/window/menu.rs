@@ -12,7 +12,7 @@ use super::draw::gpu::{Drawn, Gpu, Target};
 use super::draw::viewer::Viewer;
 use super::ui::{Align, Element, GOLD, Icon, PANEL, RED, Rows, Shape, Style, Ui, WHITE, stock};
 use crate::game::{Game, Progress};
-use crate::pack::PackFile;
+use crate::pack::{Name, Pack, PackFile};
 use crate::scene::{Palette, Scene};
 
 const CARD: UVec2 = UVec2::new(400, 460);
@@ -29,7 +29,11 @@ struct Card {
 
 pub struct Menu {
     cards: Vec<Option<Card>>,
+    title: String,
+    byline: String,
     won: Vec<bool>,
+    /// How many of the levels can be opened.
+    open: usize,
     /// The level to go on with.
     next: usize,
     /// The levels whose cards were last laid out.
@@ -37,16 +41,33 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn new(levels: &[PackFile], progress: Option<&Progress>) -> Self {
+    pub fn new(pack: &Pack, levels: &[PackFile], progress: Option<&Progress>) -> Self {
         let won: Vec<_> = levels.iter().map(|level| progress.is_some_and(|p| p.is_won(level.name()))).collect();
         let latest = progress.and_then(|progress| progress.latest(levels.iter().map(PackFile::name)));
+        let manifest = pack.manifest().unwrap_or_default();
+        let open = won.iter().position(|won| !won).filter(|_| manifest.locked).map_or(levels.len(), |first| first + 1);
+        let folder = pack.location().and_then(|path| path.file_stem()).map(|name| name.to_string_lossy().into_owned());
+        let byline = match (&manifest.title, manifest.author) {
+            (_, Some(Name(author))) => format!("by {author}"),
+            (Some(_), None) => "a Tribar pack".into(),
+            (None, None) => folder.unwrap_or("what looks joined is joined".into()),
+        };
+        let title = manifest.title.map_or("Tribar".into(), |Name(title)| title).to_uppercase();
         let next = levels.iter().position(|level| Some(level.name()) == latest).or(won.iter().position(|won| !won));
-        Self { cards: levels.iter().map(|_| None).collect(), won, next: next.unwrap_or(0), visible: Vec::new() }
+        Self {
+            cards: levels.iter().map(|_| None).collect(),
+            won,
+            title,
+            byline,
+            open,
+            next: next.unwrap_or(0).min(open.saturating_sub(1)),
+            visible: Vec::new(),
+        }
     }
 
     /// The first level in sight that has no picture yet.
     pub fn lacking_picture(&self) -> Option<usize> {
-        self.visible.iter().copied().find(|level| self.cards[*level].is_none())
+        self.visible.iter().copied().find(|level| *level < self.open && self.cards[*level].is_none())
     }
 
     /// Draws the sky, and makes one more level's picture.
@@ -71,15 +92,16 @@ impl Menu {
         gpu.paint(target, &backdrop(&sky, None, size, Vec2::ZERO), size)
     }
 
-    pub fn lay_out(&mut self, ui: &mut Ui, pack_name: Option<&str>) {
+    pub fn lay_out(&mut self, ui: &mut Ui) {
         let (middle, head) = (ui.size.x / 2.0, (ui.size.y * 0.2).clamp(92.0, 150.0));
-        let byline = Element::label(
-            pack_name.unwrap_or("what looks joined is joined"),
-            Style::new(15.0, faded(WHITE, 0.75)).centred(),
-        );
-        let name = Element::label("TRIBAR", Style::new(48.0, WHITE).centred().spaced());
+        // A long title has smaller letters, so that it fits.
+        let (letters, room) = (self.title.chars().count().max(6) as f32, ui.size.x - 230.0);
+        let size = (room / letters / 0.87).clamp(16.0, 48.0);
+        let width = (0.87 * size * letters).min(room);
+        let byline = Element::label(&self.byline, Style::new(15.0, faded(WHITE, 0.75)).centred()).width(width);
+        let name = Element::label(&self.title, Style::new(size, WHITE).centred().spaced()).width(width);
         let emblem = Element::shape(Shape::Icon(Icon::Tribar, GOLD)).size(Vec2::splat(72.0));
-        let title = Element::row(28.0, [emblem, Element::column(-4.0, [name, byline.width(250.0)])]);
+        let title = Element::row(28.0, [emblem, Element::column(-4.0, [name, byline])]);
         ui.pin(title.named("title"), vec2(middle, head * 0.52), Vec2::splat(0.5));
 
         let label = if self.won.contains(&true) || self.next > 0 { "Continue" } else { "Play" };
@@ -119,6 +141,11 @@ impl Menu {
     }
 
     fn card(&self, level: usize, size: Vec2) -> Element {
+        if level >= self.open {
+            let number = Element::label(&(level + 1).to_string(), Style::new(28.0, faded(WHITE, 0.45)).centred());
+            let ground = Element::shape(Shape::Rounded(6.0, faded(PANEL, 0.45))).size(size + vec2(4.0, 32.0));
+            return ground.named(&format!("locked level {}", level + 1)).child(number).margin([6.0, 6.0, 6.0, 8.0]);
+        }
         let rimmed = |color, rim| Element::shape(Shape::Rimmed { radius: 3.0, color, rim, rim_color: color });
         let ground = Element::shape(Shape::Rounded(6.0, faded(PANEL, 0.8))).when_lit(rimmed(GOLD, 3.0));
         let mut picture = Element::stack().size(size);
@@ -127,15 +154,20 @@ impl Menu {
             let cross = || Element::shape(Shape::Icon(Icon::Cross, RED)).size(Vec2::splat(36.0));
             picture = picture
                 .child(card.picture.clone().map_or_else(cross, |picture| Element::shape(Shape::Target(picture))));
-            title = format!("{}  {}", level + 1, card.title);
+            title.clone_from(&card.title);
         }
         if self.won[level] {
             let tick = Element::shape(Shape::Icon(Icon::Tick, GOLD)).margin([5.0; 4]);
             let badge = Element::shape(Shape::Rounded(13.0, PANEL)).size(Vec2::splat(26.0)).child(tick);
             picture = picture.child(badge.margin([5.0; 4]).align(Align::End, Align::Start));
         }
-        let caption = |color| Element::label(&title, Style::new(14.0, color).centred()).height(28.0).width(size.x);
-        let content = Element::column(0.0, [picture, caption(WHITE).when_lit(caption(PANEL))]).margin([2.0; 4]);
+        let words = |text: &str| {
+            let label = |color| Element::label(text, Style::new(14.0, color)).height(28.0);
+            label(WHITE).when_lit(label(PANEL))
+        };
+        // The number stands apart, or a title that runs from the right would take it along.
+        let caption = Element::row(7.0, [words(&(level + 1).to_string()), words(&title).max_width(size.x - 36.0)]);
+        let content = Element::column(0.0, [picture, caption.align(Align::Middle, Align::Fill)]).margin([2.0; 4]);
         Element::button(&format!("level {}", level + 1), Command::Open(level), ground.child(content))
             .margin([6.0, 6.0, 6.0, 8.0])
     }

@@ -7,6 +7,7 @@ use super::app::App;
 use super::draw::canvas::Canvas;
 use super::draw::gpu::{Drawn, Gpu};
 use super::frames::Smoother;
+use super::platform;
 use super::ui::Widgets;
 
 /// The smallest window, in units, that all panels are laid out for. In a smaller one, units shrink.
@@ -82,11 +83,12 @@ impl Screen {
             self.window.set_title(&self.title);
         }
         // Whichever has changed, the setting or the window, has the last word.
-        let (wanted, is_full) = (&mut app.services.settings.full_screen, self.window.fullscreen().is_some());
+        let (wanted, is_full) = (&mut app.services.settings.full_screen, platform::is_full_screen(&self.window));
+        if *wanted == self.full_screen.0 && is_full != self.full_screen.1 {
+            *wanted = is_full;
+        }
         if *wanted != self.full_screen.0 {
             self.window.set_fullscreen(wanted.then_some(Fullscreen::Borderless(None)));
-        } else if is_full != self.full_screen.1 {
-            *wanted = is_full;
         }
         self.full_screen = (*wanted, is_full);
     }

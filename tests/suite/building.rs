@@ -32,11 +32,22 @@ fn span(a: [i32; 3], b: [i32; 3]) -> Span {
 }
 
 fn region(part: &str, span: Span) -> Region {
-    Region { part: part.into(), spans: vec![span], shape: None }
+    Region { part: part.into(), spans: vec![span], shape: None, facing: None }
 }
 
 fn add(part: &str, span: Span) -> Edit {
     Edit::Add { part: part.into(), span, style: Vec::new() }
+}
+
+#[test]
+fn of_two_ornaments_on_one_cube_either_can_be_removed() {
+    let [front, side] = ["{ at = [0, 0, 0], shape = 'window' }", "{ at = [0, 0, 0], shape = 'window', facing = 'X' }"];
+    for (facing, left) in [("+x", front), ("+z", side)] {
+        let facing = tribar::lattice::Dir::parse(facing).ok();
+        let removal = Edit::Remove(Region { facing, ..region("", span([0; 3], [0; 3])) });
+        let edited = apply(&format!("blocks = [\n  {front},\n  {side},\n]\n"), &[removal]).unwrap();
+        assert_eq!(edited, format!("blocks = [\n  {left},\n]\n"));
+    }
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn a_new_pack_plays_tests_and_travels_as_a_zip() {
         serde_json::from_str(&workshop.read("my castle/.tribar/scene.schema.json")).unwrap();
     assert!(schema["$defs"]["BlockSpec"]["properties"]["facing"].is_object());
 
-    workshop.run(&["pack", "my castle"]).expect(0, "wrote my castle.zip with 6 files");
+    workshop.run(&["pack", "my castle"]).expect(0, "wrote my castle.zip with 7 files");
     workshop.run(&["pack", "my castle"]).expect(2, "--force");
     workshop.run(&["check", "my castle.zip", "--strict"]).expect(0, "2 of 2 levels passed");
     workshop.run(&["test", "my castle.zip"]).expect(0, "3 passed");

@@ -77,7 +77,7 @@ fn two_levels_with_one_stem_are_kept_apart() {
     in_folder_and_zip(&workshop, "test", "1 passed");
 
     let level = PackFile::at(&workshop.path("scripts/levels/two/intro.lua")).unwrap();
-    let progress = Progress::of(&level.pack, &workshop.path("../data"));
+    let progress = Progress::of(&level.pack, &workshop.path("../data")).unwrap();
     progress.save(level.name(), &Game::open(&level).unwrap().place()).unwrap();
     progress.win("one/intro").unwrap();
     assert!(progress.is_won("one/intro") && !progress.is_won("two/intro"));

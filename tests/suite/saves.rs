@@ -10,7 +10,8 @@ use crate::support::{BRIDGE, Driven, LEVEL, Workshop, repository, set, walk};
 
 fn saved_on_the_bridge() -> (Workshop, Progress, PathBuf) {
     let workshop = Workshop::with(BRIDGE);
-    let (mut game, progress) = (workshop.game(), Progress::of(&workshop.level().pack, &workshop.path("../data")));
+    let (mut game, progress) =
+        (workshop.game(), Progress::of(&workshop.level().pack, &workshop.path("../data")).unwrap());
     game.make(&[set("bridge", 1), walk("middle")]);
     progress.save("level", &game.place()).unwrap();
     let folder = std::fs::read_dir(workshop.path("../data/saves")).unwrap().next().unwrap().unwrap().path();
@@ -100,7 +101,7 @@ fn saving_and_resuming_gives_the_very_same_state_in_every_level() {
     let workshop = Workshop::with(&format!("{BRIDGE}{AWKWARD}"));
     let for_tests = Pack::Lone(repository().join("tests/levels")).levels().unwrap();
     let levels = [Pack::Builtin.levels().unwrap(), for_tests, vec![workshop.level(); 5]].concat();
-    let progress = Progress::of(&Pack::Builtin, &workshop.path("../data"));
+    let progress = Progress::of(&Pack::Builtin, &workshop.path("../data")).unwrap();
     for (level, seed) in levels.iter().zip(0..) {
         let (mut game, mut random) = (Game::open(level).unwrap(), fastrand::Rng::with_seed(seed));
         for _ in 0..16 {

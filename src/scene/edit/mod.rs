@@ -18,6 +18,8 @@ pub struct Region {
     pub spans: Vec<Span>,
     /// With a shape's name, only the blocks that have it.
     pub shape: Option<String>,
+    /// The same for a facing.
+    pub facing: Option<Dir>,
 }
 
 #[derive(Clone, Debug)]
@@ -164,7 +166,10 @@ impl Draft {
         let (list, mut groups) = (self.key(&region.part, "blocks")?, Vec::new());
         for entry in entries::read(list) {
             let shape = entry.get("shape").and_then(Item::as_str).unwrap_or("cube").trim();
-            let counts = region.shape.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(shape));
+            let direction = |key| Dir::parse(entry.get(key)?.as_str()?).ok();
+            let facing = direction("facing").unwrap_or(direction("up").unwrap_or(Dir::PosY).usual_facing());
+            let counts = region.shape.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(shape))
+                && region.facing.is_none_or(|wanted| wanted == facing);
             let whole = span_of(&entry)?;
             let (mut outside, mut inside) = (vec![whole], Vec::new());
             for span in region.spans.iter().filter(|span| counts && span.overlap(whole).is_some()) {

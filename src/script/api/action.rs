@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use mlua::{MultiValue, Value};
 
 use super::look::{channel, read_value};
-use super::{Api, Call, level};
+use super::{Api, Call, level, story};
 use crate::action::{self, Action, Ease, Pace, Tween};
 use crate::fault::Fault;
 use crate::limits;
@@ -24,6 +24,9 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         "action.sequence",
         "action.parallel",
         "action.loop",
+        "action.walk",
+        "action.say",
+        "action.sound",
     ];
     for path in makers {
         api.add(path, Rule, move |call| {
@@ -31,10 +34,11 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
             items.push_front(call.lua.pack(&path["action.".len()..])?);
             let action = Value::Table(call.lua.create_sequence_from(items.iter())?);
             action.as_table().map(|table| table.raw_set("n", items.len())).transpose()?;
-            read(call, &Arg::new(action.clone(), "action"), 0, &mut 0)?;
+            check(call, &action)?;
             Ok(action)
         })?;
     }
+    story::register(api)?;
     api.add("action.run", Handler, |call| {
         let given = call.arg("action");
         let action = read(call, &given, 0, &mut 0)?;
@@ -52,6 +56,29 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         call.sim().cancel(&call.arg("name").name()?);
         Ok(())
     })
+}
+
+/// Reads an action that has just been made, for the sake of the error's line.
+pub(super) fn check(call: &Call, action: &Value) -> Read<()> {
+    read(call, &Arg::new(action.clone(), "action"), 0, &mut 0).map(drop)
+}
+
+/// The steps of a group. A call that acts at once leaves a hole, `true` or `false` where a step was meant.
+fn steps_of(list: &Arg, read_step: impl FnMut(&Arg) -> Read<Action>) -> Read<Vec<Action>> {
+    let entries = list.value.as_table().into_iter().flat_map(|table| table.pairs::<Value, Value>().flatten());
+    let (mut count, mut last, mut has_a_stranger) = (0, 0, false);
+    for (key, step) in entries.take(limits::ACTION_STEPS) {
+        count += 1;
+        last = last.max(key.as_integer().unwrap_or(0));
+        has_a_stranger |= step.is_boolean() || step.is_function();
+    }
+    if last > count || has_a_stranger {
+        return Err(Fault::new(
+            "one of these steps is no action. `ui.say`, `sound.play` and `actor:walk` act at once; as steps, \
+             write `action.say`, `action.sound` and `action.walk`, and put a function in `action.call`",
+        ));
+    }
+    list.list(limits::ACTION_STEPS, read_step)
 }
 
 pub(super) fn pace(options: &Options) -> Read<(Pace, Ease)> {
@@ -73,8 +100,7 @@ fn read(outer: &Call, given: &Arg, depth: usize, steps: &mut usize) -> Read<Acti
     let Some((table, count @ 1..=1000)) = shape else { return given.wrong("an action") };
     let items = (1..=count).map(|index| table.raw_get(index)).collect::<mlua::Result<VecDeque<Value>>>()?;
     let call = &mut Call { args: Args(MultiValue::from_iter(items)), ..*outer };
-    let mut group =
-        |call: &mut Call| call.arg("actions").list(limits::ACTION_STEPS, |step| read(outer, step, depth + 1, steps));
+    let mut group = |call: &mut Call| steps_of(&call.arg("actions"), |step| read(outer, step, depth + 1, steps));
     let action = match call.arg("action").text().unwrap_or_default().as_str() {
         "tween" => tween(call)?,
         "move" => path(call)?,
@@ -87,7 +113,10 @@ fn read(outer: &Call, given: &Arg, depth: usize, steps: &mut usize) -> Read<Acti
             let times = call.arg("times").maybe(|times| times.whole(0, 1_000_000_000))?.map(|times| times as u32);
             Action::Loop { body, times, round: 0, resting: false }
         }
-        _ => return given.wrong("an action"),
+        other => match story::read(other, call, |inner| read(outer, inner, depth + 1, steps))? {
+            Some(step) => step,
+            None => return given.wrong("an action"),
+        },
     };
     call.args.finish()?;
     Ok(action)

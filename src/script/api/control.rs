@@ -115,7 +115,7 @@ fn declare(call: &mut Call) -> Read<Handle> {
     if let Some((_, twice)) = values.iter().enumerate().find(|(index, value)| values[..*index].contains(value)) {
         return Err(Fault::new(format!("the value {} is listed twice", world.describe(twice))));
     }
-    let mut control = Control { values, grip, figures: Vec::new(), parts: Vec::new() };
+    let mut control = Control { values, grip, figures: Vec::new(), parts: Vec::new(), is_question: false };
     let mut add_handle = |arg: &Arg| {
         match arg.as_handle().map(|handle| (handle.kind, handle.index as usize)) {
             Some((Kind::Figure, figure)) if figure != CAMERA => control.figures.push(figure),

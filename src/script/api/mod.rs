@@ -8,6 +8,7 @@ mod level;
 mod look;
 mod output;
 mod scene;
+mod story;
 
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use mlua::{IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
 
 pub use control::{choice_value, find_choice};
 pub(super) use look::read_value;
+pub(super) use output::sound_name;
 
 use super::args::{Arg, Args, Read};
 use super::budget::Budget;
@@ -61,19 +63,12 @@ impl<'a> Call<'a> {
         self.shared.host.sim.borrow_mut()
     }
 
-    /// The simulation, for a binding whose answer depends on how the parts stand, with whatever a handler has just begun.
     fn settled_sim(&self) -> RefMut<'a, Sim> {
-        self.host().observe(|observed| observed.poses = true);
-        let mut sim = self.sim();
-        sim.settle();
-        sim
+        self.shared.host.settled_sim()
     }
 
-    /// The same, for a binding that sends an actor on a walk.
     fn steered_sim(&self) -> RefMut<'a, Sim> {
-        self.host().observe(|observed| observed.steering = true);
-        self.host().watch(Sight::see_everything);
-        self.settled_sim()
+        self.shared.host.steered_sim()
     }
 
     /// Notes something that was read of an actor, if that is the player.
@@ -121,7 +116,11 @@ impl<'a> Call<'a> {
 
     fn listen(&mut self, topic: Topic) -> Read<()> {
         let handler = self.arg("handler");
-        let purpose = if let Topic::Named(event) = &topic { format!("event {event}") } else { self.subject_name() };
+        let purpose = match &topic {
+            Topic::Named(event) => format!("event {event}"),
+            Topic::Watch(_) => "watch".into(),
+            _ => self.subject_name(),
+        };
         let callback = self.callback(&handler, purpose)?;
         self.host().registry.borrow_mut().handlers.entry(topic).or_default().push(callback);
         Ok(())

@@ -1,11 +1,11 @@
 //! `ui` and `sound`.
 
-use super::Api;
+use super::{Api, Call};
 use crate::fault::{self, Fault};
 use crate::limits;
 use crate::script::args::{Arg, Read};
-use crate::script::host::Cue;
 use crate::script::host::Phase::{Handler, Loading};
+use crate::script::host::{Cue, Host};
 
 /// The sounds that every pack has. A pack's file of the same name takes the place of one.
 const SOUNDS: [&str; 11] =
@@ -26,20 +26,39 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         Ok(limits::at_most(labels.len(), limits::LABELS, "labels")?)
     })?;
     api.add("sound.play", Handler, |call| {
-        let name = call.arg("name").name()?;
-        if !SOUNDS.contains(&name.as_str()) {
-            let own = call.host().files.borrow().sounds();
-            if !own.iter().any(|(known, _)| crate::pack::same_name(known, &name)) {
-                return Err(Fault::new(fault::unknown(
-                    "sound",
-                    &name,
-                    own.iter().map(|sound| &*sound.0).chain(SOUNDS),
-                )));
-            }
-        }
-        let options = call.arg("options").options(&["pitch", "volume"])?;
-        let pitch = options.get("pitch").maybe(|pitch| pitch.within(-36.0, 36.0))?.unwrap_or(0.0);
-        let volume = options.get("volume").maybe(|volume| volume.within(0.0, 1.0))?.unwrap_or(1.0);
+        let (name, pitch, volume) = sound(call)?;
         Ok(call.host().cue(Cue::Sound { name, pitch, volume })?)
+    })?;
+    api.add("sound.music", Loading, |call| {
+        let rule = call.arg("rule");
+        let callback = call.callback(&rule, "music".into())?;
+        match call.host().registry.borrow_mut().music.replace(callback) {
+            Some(_) => Err(Fault::new("a level has one rule for its music; let it return each name in turn")),
+            None => Ok(()),
+        }
     })
+}
+
+/// Reads the name of a sound that is built in or in the pack.
+pub fn sound_name(host: &Host, name: &Arg) -> Read<String> {
+    let name = name.name()?;
+    if SOUNDS.contains(&name.as_str()) || host.known_sounds.borrow().contains(&name) {
+        return Ok(name);
+    }
+    let own = host.files.borrow().sounds();
+    if !own.iter().any(|(known, _)| crate::pack::same_name(known, &name)) {
+        return Err(Fault::new(fault::unknown("sound", &name, own.iter().map(|sound| &*sound.0).chain(SOUNDS))));
+    }
+    host.known_sounds.borrow_mut().insert(name.clone());
+    Ok(name)
+}
+
+/// Reads a sound's name and options, and returns its name, pitch and volume.
+pub(super) fn sound(call: &mut Call) -> Read<(String, f64, f64)> {
+    let name = call.arg("name");
+    let name = sound_name(call.host(), &name)?;
+    let options = call.arg("options").options(&["pitch", "volume"])?;
+    let pitch = options.get("pitch").maybe(|pitch| pitch.within(-36.0, 36.0))?.unwrap_or(0.0);
+    let volume = options.get("volume").maybe(|volume| volume.within(0.0, 1.0))?.unwrap_or(1.0);
+    Ok((name, pitch, volume))
 }

@@ -5,6 +5,7 @@ mod geometry;
 use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
 use crate::game::{Blueprint, Move, Stage};
+use crate::pack::PackFile;
 use crate::scene::Spot;
 use crate::sim::{Handle, Kind};
 
@@ -36,6 +37,17 @@ pub struct Finding {
 impl Finding {
     fn new(severity: Severity, kind: &'static str, message: String, site: Site) -> Self {
         Self { severity, kind, fault: Fault::new(message).at(site), moves: Vec::new(), nodes: Vec::new() }
+    }
+
+    pub fn draft(level: &PackFile) -> Self {
+        let message = format!("order.txt leaves out `{}`, so it is a draft, which players are not shown", level.name());
+        Self {
+            severity: Severity::Note,
+            kind: "draft",
+            fault: Fault::new(message),
+            moves: Vec::new(),
+            nodes: Vec::new(),
+        }
     }
 }
 
@@ -157,6 +169,10 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
         findings.push(Finding::new(Severity::Note, "unproved", message, stage.script.site(None)));
     }
     for control in survey.map.unneeded(survey.states, world.controls.len()) {
+        // A conversation may well be there for its own sake.
+        if world.controls[control].is_question {
+            continue;
+        }
         let message = format!("the level can be won without the control `{}`", world.controls.name(control));
         findings.push(warn("unneeded_control", message, Some(Handle::new(Kind::Control, control))));
     }

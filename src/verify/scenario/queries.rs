@@ -100,11 +100,13 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
     methods.add("labels", |call| Ok(call.game.labels()))?;
     methods.add("events", |call| {
         let (events, sim) = (call.game.take_events(), call.game.sim());
-        Ok(events.iter().map(|event| topic_words(sim.world(), event)).collect::<Vec<_>>())
+        Ok(events.iter().filter_map(|event| topic_words(sim.world(), event)).collect::<Vec<_>>())
     })?;
     methods.add("output", |call| {
         let words = |report| match report {
-            Report::Cue(Cue::Print(text) | Cue::Say { text, .. }) | Report::Notice(text) => Some(text),
+            Report::Cue(Cue::Print(text) | Cue::Line(text) | Cue::Say { text, .. }) | Report::Notice(text) => {
+                Some(text)
+            }
             Report::Cue(Cue::Sound { name, .. }) => Some(format!("sound:{name}")),
             Report::Fault(_) => None,
         };

@@ -9,7 +9,7 @@ use super::shelf::Shelf;
 use super::step::Step;
 use super::trials::Trials;
 use super::zones::{Atlas, Zone};
-use crate::action::{Action, Channel, Pace, Tween};
+use crate::action::{Action, Channel, Effect, Pace, Tween, Until};
 use crate::fault::Fault;
 use crate::game::{Rest, Stage};
 use crate::scene::NodeId;
@@ -68,6 +68,7 @@ impl Explorer {
         let state = sim.state();
         state.outcome == Outcome::Playing
             && state.held.is_none()
+            && !sim.is_blocked()
             && self.next_happening(&sim).is_none()
             && !state.actors.iter().any(|actor| actor.is_walking())
     }
@@ -106,7 +107,7 @@ impl Explorer {
     /// Ticks until something that play depends on happens by itself. Deadlines do not count.
     pub fn next_happening(&self, sim: &Sim) -> Option<u32> {
         let state = sim.state();
-        let runs = state.runs.iter().filter(|run| !run.paused).map(|run| run.action.horizon());
+        let runs = state.runs.iter().filter(|run| !run.paused).filter_map(|run| run.action.horizon());
         let glides = state.follows.iter().filter_map(|follow| follow.glide.as_ref());
         let glides = glides.filter(|glide| matches!(glide.channel, Channel::Joint(_))).map(Tween::left);
         let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|stride| stride.ticks - stride.elapsed);
@@ -119,7 +120,7 @@ impl Explorer {
     pub fn has_a_pace_of_its_own(&self, sim: &Sim) -> bool {
         let (world, state) = (sim.world(), sim.state());
         let is_led = |actor| world.player == Some(actor) || world.controls.iter().any(|c| c.grip == Grip::Actor(actor));
-        (state.runs.iter().any(|run| !run.paused)
+        (state.runs.iter().any(|run| !run.paused && !is_dormant(&run.action))
             || state.timers.iter().enumerate().any(|(timer, left)| left.is_some() && !self.is_deadline(sim, timer))
             || state.actors.iter().enumerate().any(|(index, actor)| actor.stride.is_some() && !is_led(index)))
             && !sim.is_blocked()
@@ -189,7 +190,9 @@ impl Explorer {
         }
         let grip =
             control.filter(|_| !matches!(input, Input::Walk(_))).map(|control| &sim.world().controls[control].grip);
-        let is_a_tap = grip == Some(&Grip::Tap);
+        // An answer lets its story go on, with or without a handler.
+        let is_a_tap =
+            grip == Some(&Grip::Tap) && !control.is_some_and(|control| sim.world().controls[control].is_question);
         if let Some(Grip::Actor(_)) = grip {
             self.findings.note(Haste::Walkers);
         }
@@ -301,12 +304,22 @@ impl Explorer {
     }
 }
 
+/// Whether an action only waits for a rule or an answer, so that the passing of time does nothing to it.
+fn is_dormant(action: &Action) -> bool {
+    let mut is_dormant = true;
+    action.each_current(&mut |step| {
+        is_dormant &= matches!(step, Action::Ask(_) | Action::Wait { until: Until::Holds(_), .. })
+    });
+    is_dormant
+}
+
 /// Whether a running action has any bearing on what can be done.
 fn matters(script: &Script, run: &Run) -> bool {
     run.blocking
         || run.action.any(&mut |step| match step {
             Action::Emit(signal) => script.notices(&Event::Signal(signal.clone())),
             Action::Tween(tween) => matches!(tween.channel, Channel::Joint(_)),
+            Action::Effect(Effect::Call(_) | Effect::Walk { .. }) | Action::Ask(_) => true,
             _ => false,
         })
 }

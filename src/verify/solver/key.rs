@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::iter::Peekable;
 
-use crate::action::{Action, Channel, Pace, Progress, Tween};
+use crate::action::{Action, Channel, Effect, Pace, Progress, Tween};
 use crate::scene::NodeId;
 use crate::script::{Observed, Ornaments};
 use crate::sim::packed::{self, Token};
@@ -66,12 +66,14 @@ impl KeyMaker {
             runs,
             looks,
             focus: _,
+            watched,
             random,
             kept,
         } = state;
         let Relevance { world, observed, ornaments, is_timeless, place } = relevance;
         self.0.clear();
         (outcome.name().len() as u8, held.map(|held| held as u32), (!ornaments.chance).then_some(random)).hash(self);
+        watched.iter().for_each(|answer| answer.hash(self));
         edits.iter().for_each(|edit| edit.hash(self));
         for ControlState { value, allowed } in controls {
             // Unless it is read, a lock follows from the rest.
@@ -166,6 +168,11 @@ impl KeyMaker {
             Action::Sequence { steps, at } => (steps.len(), at).hash(self),
             Action::Parallel(steps) => steps.iter().for_each(|(_, finished)| finished.hash(self)),
             Action::Loop { body: _, times, round, resting } => (times, round, resting).hash(self),
+            Action::Effect(Effect::Call(call)) => (0_u8, call).hash(self),
+            Action::Effect(Effect::Walk { actor, node }) => (1_u8, actor, node).hash(self),
+            Action::Effect(Effect::Line(_) | Effect::Sound { .. }) | Action::Line(_) => 2_u8.hash(self),
+            Action::Wait { until, is_over } => (until, is_over).hash(self),
+            Action::Ask(question) => (question.control, question.answer).hash(self),
         }
     }
 

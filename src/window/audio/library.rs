@@ -12,8 +12,6 @@ use crate::maps::FxHashMap;
 use crate::pack::Files;
 use crate::sound::{Sounds, Voice};
 
-const AMBIENCE: &str = "ambience";
-
 #[derive(Default)]
 pub struct Library {
     own: Option<Sounds>,
@@ -25,8 +23,8 @@ impl Library {
         self.own = Some(Sounds::new(files));
     }
 
-    pub fn ambience(&mut self) -> Result<SoundSource, Fault> {
-        self.source(AMBIENCE, 1.0, true)
+    pub fn looped(&mut self, name: &str) -> Result<SoundSource, Fault> {
+        self.source(name, 1.0, true)
     }
 
     pub fn sound(&mut self, name: &str, semitones: f64, volume: f32) -> Result<SoundSource, Fault> {

@@ -2,6 +2,7 @@
 
 mod device;
 mod library;
+mod music;
 mod synth;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
@@ -15,6 +16,7 @@ use crate::limits;
 use crate::pack::Files;
 use device::Device;
 use library::Library;
+use music::Music;
 
 pub enum Order {
     Play {
@@ -24,6 +26,8 @@ pub enum Order {
     },
     /// Takes sounds from this pack, and starts its ambience.
     Pack(Files),
+    /// Fades into this sound, which loops, or into silence.
+    Music(Option<String>),
     Volume(f32),
     /// Gives the device up, or takes it again.
     Hush(bool),
@@ -58,9 +62,10 @@ fn mix(orders: &Receiver<Order>, faults: &Sender<Fault>) {
     engine.state().add_context(context.clone());
     // There is none while the game is hushed.
     let mut device = Some(Device::open(&engine));
+    let mut music = Music::new();
     loop {
-        let received = match &mut device {
-            Some(device) => orders.recv_timeout(device.keep_open().saturating_duration_since(Instant::now())),
+        let received = match device.as_mut().map(Device::keep_open).into_iter().chain(music.fade(&context)).min() {
+            Some(due) => orders.recv_timeout(due.saturating_duration_since(Instant::now())),
             None => orders.recv().map_err(RecvTimeoutError::from),
         };
         let order = match received {
@@ -80,10 +85,19 @@ fn mix(orders: &Receiver<Order>, faults: &Sender<Fault>) {
                 device = (!hush).then(|| Device::open(&engine));
                 continue;
             }
+            Order::Music(wanted) => {
+                let Some(name) = music.choose(wanted) else { continue };
+                match library.looped(&name) {
+                    Ok(source) => music.add(&context, name, source),
+                    Err(fault) => drop(faults.send(fault)),
+                }
+                continue;
+            }
             Order::Pack(files) => {
+                music = Music::new();
                 context.state().sources_mut().retain(|source| !source.is_looping());
                 library.take_sounds_from(files);
-                library.ambience()
+                library.looped("ambience")
             }
             Order::Play { .. } if !is_heard || context.state().sources().alive_count() >= limits::VOICES => continue,
             Order::Play { name, semitones, volume } => library.sound(&name, semitones, volume as f32),

@@ -44,8 +44,8 @@ struct Stroke {
     blocks: Blocks,
 }
 
-/// A block by its part, cell and shape, which an edit elsewhere leaves as they are.
-type BlockName = (String, Cell, Shape);
+/// A block by its part, cell, shape and facing, which an edit elsewhere leaves as they are.
+type BlockName = (String, Cell, (Shape, Dir));
 
 pub struct Builder {
     tool: Tool,
@@ -68,7 +68,7 @@ pub struct Builder {
 
 fn name_of(scene: &Scene, index: usize) -> BlockName {
     let block = &scene.blocks[index];
-    (scene.parts.name(block.part as PartId).to_owned(), block.cell, block.shape)
+    (scene.parts.name(block.part as PartId).to_owned(), block.cell, (block.shape, block.facing))
 }
 
 impl Builder {
@@ -97,9 +97,10 @@ impl Builder {
     /// Takes up the scene as it is after a reload.
     pub fn renew(&mut self, game: &Game) -> Result<(), String> {
         let source = history::editable_scene(game);
-        let source = source.ok_or(
-            "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
-        )?;
+        let source = source.ok_or(match game.level().pack {
+            crate::pack::Pack::Zip(_) => "build mode cannot write into a zip; unzip the pack, and play its folder",
+            _ => "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
+        })?;
         let (written, sim) = (
             Scene::compile(&source, &mut game.blueprint().files.clone()).map_err(|fault| fault.headline())?,
             game.sim(),

@@ -31,19 +31,21 @@ pub fn piece(scene: &Scene, seed: usize) -> Blocks {
     found
 }
 
-/// One region for each part and shape.
+/// One region for each part and shape, and for each facing of those that can share a cell.
 pub fn regions(scene: &Scene, blocks: &Blocks) -> Vec<Region> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for block in blocks.iter().map(|index| &scene.blocks[*index]) {
+        let facing = (!block.shape.is_solid()).then_some(block.facing);
         groups
-            .entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape)))
+            .entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape), facing))
             .or_default()
             .push(block.cell);
     }
-    let region = |((part, shape), cells): ((&str, &str), _)| Region {
+    let region = |((part, shape, facing), cells): ((&str, &str, _), _)| Region {
         part: part.into(),
         spans: Span::cover(cells),
         shape: Some(shape.into()),
+        facing,
     };
     groups.into_iter().map(region).collect()
 }

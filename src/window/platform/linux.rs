@@ -5,6 +5,7 @@ use fyrox::event_loop::ActiveEventLoop;
 use fyrox::platform::wayland::{ActiveEventLoopExtWayland, WindowAttributesExtWayland};
 use fyrox::raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 use fyrox::window::{Window, WindowAttributes};
+use x11_dl::xlib::{self, Xlib};
 
 /// The libraries that are loaded only when a window opens, each with its package on Debian.
 const X11_LIBRARIES: &[(&str, &str)] = &[
@@ -80,15 +81,36 @@ pub fn is_out_of_sight(window: &Window) -> bool {
     window.is_minimized() == Some(true) || is_unmapped(window) == Some(true)
 }
 
-/// Winit tells of a covered window, but not of one that X11 has taken off the screen.
-fn is_unmapped(window: &Window) -> Option<bool> {
+/// Xlib, and the display and the number of a window, if that is one of X11.
+fn x11_window(window: &Window) -> Option<(Xlib, *mut xlib::Display, xlib::Window)> {
     let handles = (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw());
     let (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) = handles else { return None };
-    let xlib = x11_dl::xlib::Xlib::open().ok()?;
+    Some((Xlib::open().ok()?, display.display?.as_ptr().cast(), window.window))
+}
+
+/// Winit tells of a covered window, but not of one that X11 has taken off the screen.
+fn is_unmapped(window: &Window) -> Option<bool> {
+    let (xlib, display, window) = x11_window(window)?;
     // SAFETY: both handles are alive for as long as the window is, and the attributes are plain data.
     unsafe {
         let mut attributes = std::mem::zeroed();
-        (xlib.XGetWindowAttributes)(display.display?.as_ptr().cast(), window.window, &mut attributes);
-        Some(attributes.map_state != x11_dl::xlib::IsViewable)
+        (xlib.XGetWindowAttributes)(display, window, &mut attributes);
+        Some(attributes.map_state != xlib::IsViewable)
+    }
+}
+
+/// On X11, winit knows only what it has asked for, and not what the window manager has done.
+pub fn is_full_screen(window: &Window) -> bool {
+    let Some((xlib, display, window)) = x11_window(window) else { return window.fullscreen().is_some() };
+    let (mut kind, mut bits, mut count, mut rest, mut data) = (0, 0, 0, 0, std::ptr::null_mut());
+    // SAFETY: the handles are alive. Xlib returns `count` atoms where it says that they have 32 bits, and we free them.
+    unsafe {
+        let [state, full] =
+            [c"_NET_WM_STATE", c"_NET_WM_STATE_FULLSCREEN"].map(|name| (xlib.XInternAtom)(display, name.as_ptr(), 0));
+        let read = xlib.XGetWindowProperty;
+        read(display, window, state, 0, 64, 0, xlib::XA_ATOM, &mut kind, &mut bits, &mut count, &mut rest, &mut data);
+        let is_full = bits == 32 && (0..count as usize).any(|index| *data.cast::<xlib::Atom>().add(index) == full);
+        (xlib.XFree)(data.cast());
+        is_full
     }
 }

@@ -31,3 +31,7 @@ pub fn missing_libraries() -> Option<String> {
 pub fn is_out_of_sight(window: &Window) -> bool {
     window.is_minimized() == Some(true)
 }
+
+pub fn is_full_screen(window: &Window) -> bool {
+    window.fullscreen().is_some()
+}

@@ -14,6 +14,9 @@ use crate::window::ui::GOLD;
 
 impl Session {
     pub fn point(&mut self, pointing: Pointing, services: &mut Services) {
+        if self.is_reading() && self.builder.is_none() && matches!(pointing, Pointing::Press(..)) {
+            return self.pass(1);
+        }
         let Some(game) = &mut self.live.game else { return };
         match (pointing, &mut self.builder) {
             (Pointing::Zoom(at, by), _) => self.viewer.zoom(at, by),
@@ -104,6 +107,8 @@ impl Session {
             },
             Command::Build => self.enter_building(services),
             command if self.builder.is_some() => self.build_command(&command, services),
+            Command::GoOn | Command::Nudge(_) if self.is_reading() => self.pass(1),
+            Command::Step(_) if self.is_reading() => {}
             command => self.play_command(&command, services),
         }
     }
@@ -122,6 +127,7 @@ impl Session {
         let choices = choices.filter(|control| control.grip == Grip::Tap).map_or(1, |control| control.values.len());
         let reach = &mut Reach { game, viewer: &mut self.viewer, audio: &services.audio };
         match *command {
+            Command::Skip => reach.game.skip(),
             Command::Undo => reach.game.undo(),
             Command::Redo => reach.game.redo(),
             Command::Restart => reach.game.restart(),

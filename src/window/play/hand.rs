@@ -238,7 +238,9 @@ impl Hand {
         self.tap_value = 0;
         let from = self.selected.unwrap_or(count) as isize;
         let around = (1..).map(|step| (from + by * step).rem_euclid(count as isize + 1) as usize);
-        self.selected = around.take_while(|next| *next < count).find(|next| !sim.has_vanished(*next));
+        self.selected = around
+            .take_while(|next| *next < count)
+            .find(|next| !sim.has_vanished(*next) && !sim.world().controls[*next].is_question);
     }
 
     /// Moves or taps the selected control. `value` is the one that a tap control would be given.

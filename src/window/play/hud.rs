@@ -4,7 +4,8 @@ use glam::{Vec2, vec2};
 
 use super::hand::RING_SECONDS;
 use super::rings::{ON_THE_FLOOR, pointer_ring};
-use super::{Session, aim, ceremony, hints, overlay, panels, tap_buttons};
+use super::{Session, aim, ceremony, hints, overlay, panels, story, tap_buttons};
+use crate::game::Game;
 use crate::sim::Sim;
 use crate::verify::hint::Hint;
 use crate::window::command::{Command, Page};
@@ -58,26 +59,35 @@ impl Session {
 
     /// The caption, and below it the buttons of an ending or of tap controls.
     fn foot(&self, ui: &mut Ui, has_next: bool, floor: f32, above_corners: f32) {
-        let between_corners = ui.size.x - 2.0 * CORNER.x;
+        let width = ui.size.x - if self.panels.tweaks && ui.size.x > 600.0 { panels::TWEAKS_WIDTH + 14.0 } else { 0.0 };
+        let between_corners = (width - 20.0).min(2.0 * (ui.size.x - CORNER.x) - width);
         let (room, floor) =
-            if between_corners >= 420.0 { (between_corners, floor) } else { (ui.size.x - 20.0, above_corners) };
+            if between_corners >= 420.0 { (between_corners, floor) } else { (width - 20.0, above_corners) };
         let buttons = match &self.live.game {
             _ if self.has_dialog() => {
                 // Its buttons come first for the keyboard.
                 ui.take_keys();
                 Some(ceremony::dialog(&self.ceremony.outcome, has_next, room))
             }
-            Some(game) if self.builder.is_none() => tap_buttons::panel(ui, &game.sim(), &self.hand, room),
+            Some(game) if self.builder.is_none() => {
+                if self.is_asking() {
+                    ui.take_keys();
+                }
+                let story =
+                    self.playback.is_none().then(|| story::panel(&game.sim(), vec2(room, floor - 70.0))).flatten();
+                story.or_else(|| tap_buttons::panel(ui, &game.sim(), &self.hand, room))
+            }
             _ => None,
         };
+        let caption_height = (floor - 130.0) * if buttons.is_some() { 0.4 } else { 0.9 };
         let parts = self
             .messages
-            .caption(room.min(760.0))
+            .caption(vec2(room.min(760.0), caption_height))
             .into_iter()
             .chain(buttons)
             .map(|part| part.align(Align::Middle, Align::Fill));
         let floor = floor - if self.builder.is_some() { 100.0 } else { 0.0 };
-        ui.pin(Element::column(10.0, parts).named("foot"), vec2(ui.size.x / 2.0, floor), vec2(0.5, 1.0));
+        ui.pin(Element::column(10.0, parts).named("foot"), vec2(width / 2.0, floor), vec2(0.5, 1.0));
     }
 
     fn corners(&self, ui: &mut Ui) {
@@ -92,6 +102,10 @@ impl Session {
                 stock::icon_button(Icon::Restart, "Restart (R)", Command::Restart),
                 stock::icon_button(Icon::Hint, "Hint (H)", Command::Hint),
             ];
+            if self.live.game.as_ref().is_some_and(Game::can_skip) {
+                let skip = stock::panel("skip", 3.0, stock::button("Skip (S)", 28.0, false, Command::Skip).width(84.0));
+                ui.pin(skip, vec2(ui.size.x - 14.0, 56.0), Vec2::X);
+            }
             ui.pin(Element::row(4.0, buttons).named("corner"), ui.size - 13.0, Vec2::ONE);
         }
         let verdict = match &self.advisor.verdict {

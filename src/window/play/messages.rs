@@ -22,6 +22,7 @@ pub struct Messages {
     notices: VecDeque<Passing>,
     error: Option<Passing>,
     pub labels: Vec<String>,
+    music: Option<String>,
     /// The last lines.
     pub log: VecDeque<(String, Color)>,
     pub lines_logged: usize,
@@ -63,7 +64,13 @@ impl Messages {
         self.error = None;
     }
 
-    pub fn hear(&mut self, game: &mut Game, audio: &Audio) {
+    /// With `is_watched`, nobody taps a story's lines away, so they pass as captions.
+    pub fn hear(&mut self, game: &mut Game, audio: &Audio, is_watched: bool) {
+        let music = game.music();
+        if music != self.music {
+            self.music.clone_from(&music);
+            audio.order(Order::Music(music));
+        }
         self.labels = game.labels();
         for report in game.take_reports() {
             match report {
@@ -71,6 +78,8 @@ impl Messages {
                     crate::window::say(&line);
                     self.log(&line, WHITE);
                 }
+                Report::Cue(Cue::Line(text)) if is_watched => self.say(&text, 4.0),
+                Report::Cue(Cue::Line(_)) => self.caption = None,
                 Report::Cue(Cue::Say { text, seconds }) => self.say(&text, seconds as f32),
                 Report::Cue(Cue::Sound { name, pitch, volume }) => {
                     audio.order(Order::Play { name, semitones: pitch, volume })
@@ -108,8 +117,11 @@ impl Messages {
         Element::column(6.0, error.iter().map(|error| note("error", error, RED)).chain(notices))
     }
 
-    pub fn caption(&self, width: f32) -> Option<Element> {
+    /// In a small room, a long one has smaller letters.
+    pub fn caption(&self, room: glam::Vec2) -> Option<Element> {
         let (text, left) = self.caption.as_ref()?;
-        Some(stock::note(text, width, Style::new(18.0, faded(WHITE, left * 2.0)).centred()).named("caption"))
+        let size = (room.element_product() / text.chars().count() as f32).sqrt().clamp(11.0, 18.0);
+        let (style, lines) = (Style::new(size, faded(WHITE, left * 2.0)).centred(), (room.y / size / 1.4) as usize);
+        Some(stock::note_of_lines(text, room.x, lines.max(1), style).named("caption"))
     }
 }

@@ -18,6 +18,7 @@ mod panels;
 mod recording;
 mod rings;
 mod sound_effects;
+mod story;
 mod tap_buttons;
 
 use std::path::PathBuf;
@@ -142,8 +143,18 @@ impl Session {
     pub fn has_dialog(&self) -> bool {
         let is_free = self.playback.is_none() && self.builder.is_none() && !self.panels.console;
         is_free
+            && !self.is_reading()
             && self.ceremony.is_over(&self.viewer)
             && !self.live.game.as_ref().is_some_and(|game| game.sim().is_in_a_finite_cutscene())
+    }
+
+    /// Whether a story's line waits for the player, and the game's clock with it.
+    fn is_reading(&self) -> bool {
+        self.playback.is_none() && self.live.game.as_ref().is_some_and(|game| !game.sim().lines().is_empty())
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.builder.is_none() && self.live.game.as_ref().is_some_and(|game| story::question(&game.sim()).is_some())
     }
 
     pub fn has_been_shown(&self) -> bool {
@@ -231,13 +242,18 @@ impl Session {
         if self.builder.is_none() || self.live.game.as_ref().is_some_and(|game| !game.sim().is_at_rest()) {
             // A slow level slows the game down, and not the window.
             let began = Instant::now();
-            (0..ticks).take_while(|_| began.elapsed() < CATCHING_UP).for_each(|_| self.pass(1));
+            for _ in 0..ticks {
+                if began.elapsed() > CATCHING_UP || self.is_reading() {
+                    break;
+                }
+                self.pass(1);
+            }
         }
         self.ceremony.pass(seconds);
         self.messages.pass(seconds);
         let Some(game) = &mut self.live.game else { return self.viewer.update(&emptiness(), size, seconds, true) };
         self.hand.go_on(game);
-        self.messages.hear(game, &services.audio);
+        self.messages.hear(game, &services.audio, self.playback.is_some());
         if self.advisor.drop_old_hint(game) {
             self.messages.say("", 0.0);
         }
@@ -245,7 +261,7 @@ impl Session {
         if std::mem::replace(&mut self.ceremony.outcome, sim.state().outcome.clone()) != self.ceremony.outcome {
             services.announcements.push(format!("{} {}", self.ceremony.outcome.name(), self.live.level.name()));
         }
-        self.viewer.shown.fraction = self.clock.fraction as f32;
+        self.viewer.shown.fraction = if sim.lines().is_empty() { self.clock.fraction as f32 } else { 0.0 };
         self.hand.update(&sim, &mut self.viewer, seconds);
         self.viewer.is_calm = services.settings.reduced_motion;
         self.viewer.update(&sim, size, seconds, false);
@@ -259,7 +275,10 @@ impl Session {
         let goes_on = self.playback.is_some() || self.live.game.as_ref().is_some_and(|game| runs(&game.sim()));
         let is_settling =
             !self.hand.rings.is_empty() || !self.viewer.shown.joints.is_empty() || self.viewer.is_moving();
-        goes_on && !self.clock.is_frozen || is_settling || self.ceremony.is_in_intro() || self.messages.are_passing()
+        goes_on && !self.clock.is_frozen && !self.is_reading()
+            || is_settling
+            || self.ceremony.is_in_intro()
+            || self.messages.are_passing()
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target) -> Drawn {

@@ -8,6 +8,7 @@ use crate::window::command::Command;
 use crate::window::draw::canvas::faded;
 use crate::window::ui::{Align, Element, GOLD, Rows, Style, Ui, WHITE, stock};
 
+pub const TWEAKS_WIDTH: f32 = 280.0;
 const TWEAK_HEIGHT: f32 = 58.0;
 
 /// Which of the modder's panels are open.
@@ -50,7 +51,7 @@ pub fn tweaks(ui: &mut Ui, tweaks: &[Tweak], floor: f32) {
     };
     let heading = Element::label("Tweaks", Style::new(17.0, WHITE)).margin([2.0; 4]);
     ui.pin(
-        stock::panel("tweaks", 14.0, Element::column(4.0, [heading, content])).width(280.0),
+        stock::panel("tweaks", 14.0, Element::column(4.0, [heading, content])).width(TWEAKS_WIDTH),
         vec2(ui.size.x - 14.0, 66.0),
         Vec2::X,
     );

@@ -11,7 +11,9 @@ const PITCH: f32 = ROW + 6.0;
 /// Each button's control and value.
 pub fn all(sim: &Sim, selected: Option<usize>) -> Vec<(usize, usize)> {
     let controls = sim.world().controls.iter().enumerate().filter(|(index, control)| {
-        control.grip == Grip::Tap && (!control.has_handle() || control.values.len() > 1 && selected == Some(*index))
+        control.grip == Grip::Tap
+            && !control.is_question
+            && (!control.has_handle() || control.values.len() > 1 && selected == Some(*index))
     });
     controls.flat_map(|(index, control)| (0..control.values.len()).map(move |value| (index, value))).collect()
 }

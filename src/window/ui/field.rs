@@ -23,6 +23,8 @@ use crate::window::keys::KeyPress;
 
 /// The side of a page of glyphs, in pixels.
 const PAGE: usize = 256;
+/// Stands for a line break in what was pasted, since a field has one line and a comment would swallow the next.
+const LINE_BREAK: &str = "↵";
 
 fn brush([red, green, blue, alpha]: Color) -> Brush {
     Brush::Solid(fyrox::core::color::Color::from_rgba(red, green, blue, alpha))
@@ -93,7 +95,7 @@ impl Fields {
                 self.recalled = 0;
                 ui.send(field, TextMessage::Text(String::new()));
                 send_key(ui, KeyCode::Home, false);
-                return Typed::Line(text);
+                return Typed::Line(text.replace(LINE_BREAK, "\n"));
             }
             (Some(way @ (NamedKey::ArrowUp | NamedKey::ArrowDown)), _) => {
                 let earlier = self.earlier.entry(name).or_default();
@@ -110,18 +112,14 @@ impl Fields {
             (Some(named), _) if let Some(code) = editing_key(named) => send_key(ui, code, key.has_control),
             (_, Some('a')) => send_key(ui, KeyCode::KeyA, true),
             (_, Some(letter @ ('c' | 'x'))) => {
-                if !selected.is_empty() && clipboard.write(ui, selected) && letter == 'x' {
+                if !selected.is_empty() && clipboard.write(ui, selected.replace(LINE_BREAK, "\n")) && letter == 'x' {
                     send_key(ui, KeyCode::Backspace, false);
                 }
             }
             (_, Some('v')) => {
                 let pasted = clipboard.read(ui).unwrap_or_default();
-                self.insert(
-                    ui,
-                    field,
-                    &pasted.trim_end_matches(['\r', '\n']).replace("\r\n", " ").replace(['\n', '\t'], " "),
-                    room,
-                );
+                let lines: Vec<_> = pasted.trim_end_matches(['\r', '\n']).lines().collect();
+                self.insert(ui, field, &lines.join(LINE_BREAK).replace('\t', " "), room);
             }
             (_, Some('q')) => return Typed::Nothing,
             (_, Some(_)) => {}

@@ -13,10 +13,14 @@ pub fn panel(name: &str, padding: f32, content: Element) -> Element {
 
 /// Text on a dark ground, which fades with it.
 pub fn note(text: &str, most_width: f32, style: Style) -> Element {
+    note_of_lines(text, most_width, 12, style)
+}
+
+pub fn note_of_lines(text: &str, most_width: f32, most_lines: usize, style: Style) -> Element {
     let ground = Shape::Rounded(14.0, faded(PANEL, f32::from(style.color[3]) / 290.0));
     Element::shape(ground)
         .max_width(most_width)
-        .child(Element::label(text, style.lines(12)).margin([14.0, 6.0, 14.0, 6.0]))
+        .child(Element::label(text, style.lines(most_lines)).margin([14.0, 6.0, 14.0, 6.0]))
 }
 
 /// It is named by its label.
@@ -49,7 +53,7 @@ pub fn slider(name: &str, command: Command) -> Element {
 }
 
 pub fn field(name: &str) -> Element {
-    Element::shape(Shape::Rounded(6.0, faded(WHITE, 0.12)))
-        .height(28.0)
-        .child(Element::field(name).margin([10.0, 0.0, 10.0, 0.0]))
+    // Fyrox scrolls a text box to its caret only if it has a height of its own.
+    let field = Element::field(name).height(28.0).margin([10.0, 0.0, 10.0, 0.0]);
+    Element::shape(Shape::Rounded(6.0, faded(WHITE, 0.12))).height(28.0).child(field)
 }

@@ -311,16 +311,32 @@ impl Widgets {
         self.for_keys().filter(|mounted| mounted.element.command.is_some()).collect()
     }
 
-    /// What the button or slider that the keyboard is on asks for.
+    /// What the button or slider asks for that is lit, and that the keyboard can reach.
     pub fn focused(&self) -> Option<Command> {
-        self.find(self.focus?)?.command.clone()
+        self.focusable().into_iter().find(|mounted| Some(mounted.handle) == self.lit())?.element.command.clone()
     }
 
     pub fn first_command(&self) -> Option<Command> {
         self.focusable().first()?.element.command.clone()
     }
 
-    /// Moves the keyboard to the next or the last button or slider, and scrolls that into sight.
+    /// Moves the keyboard to the nearest button or slider in the row below or above or, with none, round to the other end.
+    pub fn move_focus_down(&mut self, by: isize) {
+        let Some(from) = self.focus.map(|focus| self.bounds(focus).centre()) else { return self.move_focus(by) };
+        let all = self.focusable();
+        let at = all.iter().position(|mounted| Some(mounted.handle) == self.focus).unwrap_or_default();
+        let way_to = |index: usize| (self.bounds(all[index].handle).centre() - from) * by as f32;
+        // Going by the order keeps to a list until its end, wherever its hidden rows lie.
+        let onward =
+            std::iter::successors(Some(at), |index| index.checked_add_signed(by).filter(|next| *next < all.len()));
+        let mut later = onward.skip_while(|index| way_to(*index).y.abs() < 1.0).peekable();
+        let height = later.peek().map_or(0.0, |first| way_to(*first).y);
+        let row = later.take_while(|index| (way_to(*index).y - height).abs() < 1.0);
+        let nearest = row.min_by_key(|index| way_to(*index).x.abs() as u32);
+        self.move_focus(nearest.map_or(by, |index| index as isize - at as isize));
+    }
+
+    /// Moves the keyboard on by so many buttons and sliders, and scrolls it into sight.
     pub fn move_focus(&mut self, by: isize) {
         let all = self.focusable();
         let from =

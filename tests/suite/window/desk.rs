@@ -130,6 +130,11 @@ impl Window<'_> {
         }
     }
 
+    /// Whether such a line has come. All that have are taken.
+    pub fn has_said(&self, words: &str) -> bool {
+        self.lines.try_iter().any(|line| line.contains(words))
+    }
+
     /// The widget of this name that is in sight now.
     pub fn find(&self, name: &str) -> Option<Widget> {
         self.widgets.lock().unwrap().iter().rfind(|widget| widget.name == name).cloned()

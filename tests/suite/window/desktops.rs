@@ -66,10 +66,15 @@ fn on_wayland_a_minimised_window_saves_and_reloads_and_the_systems_full_screen_s
     // A maximised window has its title bar at the top of the desk, under Weston's own.
     window.keys("super+shift+m");
     let minimise = vec2(SIZE[0] as f32 - 91.0, 46.0);
-    window.expect_pixel(minimise, |[red, green, blue]| red > 200 && red == green && green == blue);
-    window.point_at(minimise + 2.0);
-    window.click(minimise);
-    window.expect("hidden");
+    wait_until("the window is maximised", is_full);
+    // Weston takes no clicks until it has shown the new size.
+    wait_until("the window is hidden", || {
+        window.has_said("hidden") || {
+            window.point_at(minimise + 2.0);
+            window.click(minimise);
+            false
+        }
+    });
     let saves = walkdir::WalkDir::new(workshop.path("../data")).into_iter().flatten();
     assert_eq!(saves.filter(|entry| entry.file_name() == "level.json").count(), 1);
     workshop.edit(LEVEL, "speed = 1", "speed = 2");
@@ -133,4 +138,18 @@ fn a_window_that_cannot_open_gives_the_cause() {
             .expect(1, package);
         assert!(!ran.err.contains("panicked"), "{ran:?}");
     }
+}
+
+#[test]
+fn on_x11_the_window_managers_full_screen_is_noticed() {
+    let (desk, workshop) = (Desk::new(), Workshop::with(BRIDGE));
+    let _manager = Running(desk.attend(Command::new("openbox")).stderr(std::process::Stdio::null()).spawn().unwrap());
+    wait_until("the manager runs", || run(desk.attend(Command::new("wmctrl")).arg("-m")).status == 0);
+    let window = desk.play(&workshop, &["level", "--size", "600x400"], "opened level");
+    desk.tool("wmctrl -r :ACTIVE: -b add,fullscreen");
+    window.expect_widget("Hint", |hint| hint.max.x > 1200.0);
+    window.keys("Escape");
+    window.expect_widget("pause", |page| page.text.contains("Full screen: on"));
+    window.keys("F11");
+    window.expect_widget("Hint", |hint| hint.max.x < 600.0);
 }

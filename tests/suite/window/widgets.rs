@@ -13,10 +13,10 @@ fn a_long_menu_scrolls_by_the_wheel_and_follows_the_keyboard() {
     (1..=40).for_each(|number| workshop.write(&format!("scripts/levels/l{number}.lua"), ""));
     let window = desk.play(&workshop, &[], "menu");
     assert!(window.find("level 1").is_some() && window.find("level 40").is_none());
-    window.keys(&["Tab"; 32].join(" "));
-    window.widget("level 31");
+    window.keys("Tab Tab Down Down Down Down Down Right");
+    window.widget("level 32");
     window.keys("Return");
-    window.expect("opened l31");
+    window.expect("opened l32");
     window.keys("Escape");
     window.press("Levels");
     window.scroll_down_to("levels", "level 40");
@@ -77,15 +77,23 @@ fn a_field_has_a_selection_earlier_lines_and_the_systems_clipboard() {
     window.keys("Up");
     window.expect_text("code", "40+2525");
 
-    workshop.write("../copied", "'ключ'\r\n..'!'\n");
+    workshop.write("../copied", "'ключ' -- key\r\n..'!'\n");
     let mut owner = desk.attend(Command::new("xclip"));
     owner.args(["-quiet", "-selection", "clipboard"]).arg(workshop.path("../copied"));
     let _owner = Running(owner.stderr(std::process::Stdio::null()).spawn().unwrap());
     wait_until("the text is copied", || desk.tool("xclip -selection clipboard -out").contains("ключ"));
     window.keys("ctrl+a ctrl+v");
-    window.expect_text("code", "'ключ' ..'!'");
+    window.expect_text("code", "'ключ' -- key↵..'!'");
     window.keys("Return");
     window.expect("ключ!");
+
+    // Only the end of a long line has letters that reach this high.
+    window.xdotool(&format!("type --delay 1 {}{}", "_".repeat(200), "H".repeat(30)));
+    let field = window.expect_widget("code", |field| field.text.ends_with(&"H".repeat(30)));
+    let row = field.min.midpoint(field.max).y as usize * SIZE[0] as usize;
+    let has_ink =
+        || window.pixels()[row..][field.min.x as usize..field.max.x as usize].iter().any(|pixel| pixel[2] > 200);
+    wait_until("the field scrolls to its caret", has_ink);
     window.quit();
 }
 

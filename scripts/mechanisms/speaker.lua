@@ -1,0 +1,88 @@
+-- A figure who talks when the player comes up to them, and may ask a question.
+
+---@class SpeakerOptions
+---@field name string What the figure, its state and its question are called.
+---@field at NodeName
+---@field says string|(string|Action)[] What they say at the first meeting: lines, and any other steps.
+---@field again? string|(string|Action)[] What they say at later ones. Without it, they only ask what is still open.
+---@field asks? string A question that follows, at each meeting until an answer settles it.
+---@field answers? SpeakerAnswer[]
+---@field model? string The default is companion.
+---@field color? Color
+---@field facing? Direction
+
+---@class SpeakerAnswer
+---@field [1] string What the player answers.
+---@field says? string|(string|Action)[] The reply.
+---@field open? boolean Whether the question is asked again at the next meeting.
+
+---@class Speaker
+---@field actor Actor
+---@field met fun(): boolean Whether they have spoken. It can serve as a rule.
+---@field answer fun(): string? The last answer that was given.
+
+local DIRECTIONS = { "+x", "-x", "+y", "-y", "+z", "-z" }
+
+---@param says? string|(string|Action)[]
+---@return Action
+local function speech(says)
+  local steps = {}
+  for index, step in ipairs(type(says) == "table" and says or { says }) do
+    steps[index] = type(step) == "string" and action.say(step) or step
+  end
+  return action.sequence(steps)
+end
+
+---@param options SpeakerOptions
+---@return Speaker
+return function(options)
+  level.options("speaker", options, {
+    name = "string", at = "node", says = "string|table", again = "string|table?", asks = "string?",
+    answers = "table?", model = "string?", color = "string?", facing = "string?",
+  })
+  if (options.asks == nil) ~= (options.answers == nil) then error("`asks` and `answers` go together", 2) end
+  local name, spot = options.name, scene.node(options.at)
+  local actor = level.actor {
+    name = name, at = spot, model = options.model, color = options.color, facing = options.facing,
+  }
+  local state = level.state(name, { met = false, open = options.asks ~= nil, answer = false })
+
+  local question = speech()
+  if options.asks then
+    local answers = {}
+    for index, answer in ipairs(options.answers) do
+      level.options("speaker's answer", { says = answer.says, open = answer.open }, {
+        says = "string|table?", open = "boolean?",
+      })
+      local note = action.call(function() state.answer, state.open = answer[1], answer.open == true end)
+      answers[index] = { answer[1], action.sequence { note, speech(answer.says) } }
+    end
+    question = action.ask(name, options.asks, answers)
+  end
+  local first = action.sequence { speech(options.says), action.call(function() state.met = true end) }
+  local again = speech(options.again)
+
+  ---The way from the figure to the player, if they stand side by side.
+  ---@return Direction?
+  local function way_to_player()
+    for _, direction in ipairs(DIRECTIONS) do
+      local beside = spot:neighbor(direction)
+      for _, other in ipairs(beside and beside:actors() or {}) do
+        if other == level.player() and other:node() == beside then return direction end
+      end
+    end
+  end
+
+  level.watch(way_to_player, function(direction, before)
+    if not direction or before or state.met and not state.open and not options.again then return end
+    actor:face(direction)
+    local talk = action.sequence { state.met and again or first, state.open and question or nil }
+    action.run(talk, { name = name, block = true })
+  end)
+
+  return {
+    actor = actor,
+    met = function() return state.met end,
+    answer = function() return state.answer or nil end,
+  }
+end

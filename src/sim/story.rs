@@ -1,0 +1,99 @@
+//! Stories under way: their lines, their questions, what they wait for, and the rules that are watched.
+
+use std::sync::Arc;
+
+use super::packed::{self, Token};
+use super::{Event, Sim};
+use crate::action::{Action, Until};
+
+impl Sim {
+    /// What `pick` finds among the steps that are under way.
+    fn current<T>(&self, pick: impl Fn(&Action) -> Option<T>) -> Vec<T> {
+        let mut found = Vec::new();
+        for run in self.state.runs.iter().filter(|run| !run.paused) {
+            run.action.each_current(&mut |step| found.extend(pick(step)));
+        }
+        found
+    }
+
+    /// The lines that are being said. Each lasts one tick, which the window holds back until the player has read it.
+    pub fn lines(&self) -> Vec<Arc<str>> {
+        self.current(|step| if let Action::Line(text) = step { Some(text.clone()) } else { None })
+    }
+
+    /// The control and the text of each question that waits for its answer.
+    pub fn questions(&self) -> Vec<(usize, Arc<str>)> {
+        self.current(|step| match step {
+            Action::Ask(question) => Some((question.control as usize, question.text.clone())),
+            _ => None,
+        })
+    }
+
+    pub(super) fn answer(&mut self, control: usize, answer: usize) {
+        self.end_waits(|step| match step {
+            Action::Ask(question) if question.control as usize == control => {
+                question.answer = Some(answer);
+                true
+            }
+            _ => false,
+        });
+    }
+
+    /// Lets the actions go on whose waits are over.
+    pub(super) fn resume_stories(&mut self) {
+        let is_met = |until: &Until| match *until {
+            Until::Settled => true,
+            Until::Still(actor) => !self.state.actors[actor as usize].is_walking(),
+            Until::Holds(watch) => self.holds(watch as usize),
+        };
+        let met =
+            self.current(|step| if let Action::Wait { until, .. } = step { Some(*until).filter(is_met) } else { None });
+        if !met.is_empty() {
+            self.end_waits(|step| match step {
+                Action::Wait { until, is_over } if met.contains(until) => !std::mem::replace(is_over, true),
+                _ => false,
+            });
+        }
+    }
+
+    /// `end` is shown each step that is under way, and returns whether it has ended that one's wait.
+    fn end_waits(&mut self, mut end: impl FnMut(&mut Action) -> bool) {
+        let mut has_ended = false;
+        for run in self.state.runs.iter_mut().filter(|run| !run.paused) {
+            run.action.each_current_mut(&mut |step| has_ended |= end(step));
+        }
+        if has_ended {
+            self.advance_runs(0);
+            self.changed = true;
+        }
+    }
+
+    fn holds(&self, watch: usize) -> bool {
+        self.state.watched[watch]
+            .as_ref()
+            .is_some_and(|answer| packed::tokens(answer).next() != Some(Token::Flag(false)))
+    }
+
+    /// Declares a function that a story calls. `identity` is what a reload knows it again by.
+    pub fn add_call(&mut self, identity: u64) -> usize {
+        self.world.calls.push(identity);
+        self.world.calls.len() - 1
+    }
+
+    /// The same for a rule that is watched.
+    pub fn add_watch(&mut self, identity: u64) -> usize {
+        self.world.watches.push(identity);
+        self.state.watched.push(None);
+        self.world.watches.len() - 1
+    }
+
+    /// Takes a watched rule's packed answer. Its first is no change.
+    pub fn set_watched(&mut self, watch: usize, answer: &[u8]) {
+        if self.state.watched[watch].as_deref() != Some(answer) {
+            let now: Arc<[u8]> = answer.into();
+            if let Some(before) = self.state.watched[watch].replace(now.clone()) {
+                self.raise(Event::Changed { watch, now, before });
+            }
+        }
+    }
+}

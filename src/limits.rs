@@ -6,6 +6,7 @@ pub const FILE_BYTES: u64 = 64 << 20;
 pub const BLOCKS: usize = 2_000_000;
 /// The largest coordinate, and the largest position of a joint.
 pub const COORDINATE: i32 = 100_000;
+pub const ROOMS: usize = 1000;
 pub const LAYERS: usize = 8;
 /// Of parts, tables, actions and modules inside one another.
 pub const NESTING: usize = 64;
@@ -30,6 +31,7 @@ pub const ART_PIXELS: usize = 64_000_000;
 pub const CONTROL_VALUES: usize = 1000;
 pub const GOALS: usize = 1000;
 pub const TWEAKS: usize = 1000;
+pub const SEED: u32 = 999_999_999;
 pub const MOVE_POINTS: usize = 64;
 pub const BLOCKS_IN_A_CELL: usize = 64;
 pub const LABELS: usize = 16;
@@ -37,6 +39,10 @@ pub const NAME_BYTES: usize = 200;
 pub const TEXT_BYTES: usize = 2000;
 pub const EVENTS_PER_TICK: usize = 100_000;
 pub const EVENT_BYTES: usize = 1024;
+/// One answer of a watched rule, packed.
+pub const WATCHED_BYTES: usize = 64 << 10;
+/// Of one question.
+pub const ANSWERS: usize = 12;
 /// Steps in all running actions together.
 pub const ACTION_STEPS: usize = 200_000;
 /// All `level.state` tables together, packed.

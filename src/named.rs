@@ -46,6 +46,10 @@ impl<T> Named<T> {
         self.position(name).ok_or_else(|| fault::unknown(self.kind, name, &self.names))
     }
 
+    pub fn kind(&self) -> &'static str {
+        self.kind
+    }
+
     pub fn name(&self, index: usize) -> &str {
         &self.names[index]
     }

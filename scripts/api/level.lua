@@ -8,6 +8,14 @@ level = {}
 ---@param title string
 function level.title(title) end
 
+---Declares a room, runs the function that builds it, and returns what that returns. In the function, and in
+---the rules and handlers made there, cells and names mean the room's; elsewhere a name is "room/name".
+---With no arguments, returns the name of the room that is played.
+---@param name? string
+---@param build? fun(name: string): ...
+---@return any ...
+function level.room(name, build) end
+
 ---Makes a node a goal: the level is won when the player enters it.
 ---@param node NodeName
 function level.goal(node) end
@@ -36,7 +44,13 @@ function level.state(name, defaults) end
 ---@return T
 function level.tweak(name, default, options) end
 
----Hears a named event. Tribar itself raises "won" and "lost".
+---Returns a whole number that differs from play to play, for `math.randomseed`. Saved games and recordings keep it.
+---It is the tweak "seed", which is 1 in scenarios and on the command line unless they set it.
+---@return integer
+function level.seed() end
+
+---Hears a named event. In a room, it hears those raised there and outside the rooms; outside, it hears all.
+---Tribar itself raises "won" and "lost".
 ---@param event string
 ---@param handler function
 function level.on(event, handler) end
@@ -47,11 +61,15 @@ function level.on(event, handler) end
 ---@param ... any
 function level.emit(event, ...) end
 
----Hears that a rule's answer has changed, with the new answer and the old. Nil counts as false, tables
----are compared by what they hold, and the first answer is no change.
+---@class WatchOptions
+---@field from? any What the first answer is compared with. Without it, the first answer is no change.
+
+---Hears that a rule's answer has changed, with the new answer and the old. Nil counts as false, and tables
+---are compared by what they hold. A room's rule is watched only while the player is there, and catches up then.
 ---@param rule fun(): any
 ---@param handler fun(now: any, before: any)
-function level.watch(rule, handler) end
+---@param options? WatchOptions
+function level.watch(rule, handler, options) end
 
 ---Wins the level.
 function level.win() end
@@ -90,7 +108,7 @@ function level.timer(name, options) end
 
 ---@class ControlOptions
 ---@field name string
----@field values? any[] Whole numbers for a joint, nodes for an actor, and else numbers, strings or booleans.
+---@field values? any[] Whole numbers for a joint, nodes for an actor, and else numbers, strings or booleans. Without any, an actor goes wherever it can.
 ---@field drag? Joint|Actor What the player drags. Without it, the control is tapped, and keeps no value.
 ---@field start? integer The value at which a joint's control begins. The default is 0, or else the first.
 ---@field with? table<Joint, number> Other joints that move under the hand, each with its ratio.
@@ -111,15 +129,21 @@ function level.control(options) end
 ---@field speed? number Steps in a second. The default is 4.
 ---@field carries? Part|string A part that goes wherever it does, and that others can ride.
 
----Declares the actor whom clicks send walking, who is called "player". Without options, returns it.
+---Declares the actor whom clicks send walking, who is called "player". Without options, returns
+---the actor who is played now.
 ---@param options? PlayerOptions
 ---@return Actor
 function level.player(options) end
+
+---Makes another actor the one whom clicks send walking, and whose room is shown. It is for handlers.
+---@param actor Actor
+function level.play_as(actor) end
 
 ---@class ActorOptions: PlayerOptions
 ---@field name string
 ---@field solid? boolean Whether it blocks other solid actors. The default is true.
 ---@field roams? boolean Whether it walks for ever, so that nothing waits for it to rest.
+---@field turns? boolean Whether it turns to look the way that it goes. The default is true.
 
 ---Declares a figure that stands on nodes, rides parts and walks links.
 ---@param options ActorOptions
@@ -159,7 +183,7 @@ function control:name() end
 
 --- # Actor
 ---An actor takes up both nodes during a step. If its next link goes, it stops on a node. If its node
----goes, it falls, and returns to its start.
+---goes, it falls, and returns to its start, or to where it came into the room.
 ---@class Actor
 local actor = {}
 
@@ -199,8 +223,10 @@ function actor:place(node) end
 function actor:follow(property, rule, pace) end
 
 ---Hears each step (with the node that it came from), the end of a walk, a walk cut short, or a fall.
----@param event "step"|"arrive"|"stop"|"fall"
----@param handler fun(node: Node, from: Node)
+---If it hears "push", another solid actor who is sent to its node walks up to it, faces it and stops,
+---and the handler gets that actor.
+---@param event "step"|"arrive"|"stop"|"fall"|"push"
+---@param handler fun(node: Node|Actor, from: Node)
 function actor:on(event, handler) end
 
 ---Returns its name.

@@ -74,6 +74,23 @@ function game:tweak(name, value, options) end
 ---@param options? StepOptions
 function game:eval(code, options) end
 
+---Puts the player at a room's first door at once.
+---@param room string
+---@param options? StepOptions
+function game:jump(room, options) end
+
+---Skips the cutscene that is running, up to its end or its next question.
+---@param options? StepOptions
+function game:skip(options) end
+
+---Returns the name of the room that is played.
+---@return string?
+function game:room() end
+
+---Returns the name of the music that plays.
+---@return string?
+function game:music() end
+
 ---Says how the game stands.
 ---@return "playing"|"won"|"lost"
 function game:outcome() end
@@ -127,6 +144,11 @@ function game:position(part) end
 ---@param name string
 ---@return Properties
 function game:prop(name) end
+
+---Returns the name of the actor, node, part or prop that a prop moves with.
+---@param name string
+---@return string
+function game:parent(name) end
 
 ---Returns a copy of the level's state, or of a named one, with names in place of handles.
 ---@param name? string

@@ -49,6 +49,21 @@ function scene.node(node) end
 ---@return Part
 function scene.part(name) end
 
+---Returns the room's whole ground as a part, in which all its other parts are nested. Given a joint, it turns the view.
+---@return Part
+function scene.ground() end
+
+---Says whether a solid block fills a cell now.
+---@param cell Triple
+---@return boolean
+function scene.is_solid(cell) end
+
+---Fades to the palette that a rule returns: a name, a table as in a scene's file, or nil for the scene's own.
+---A room's rule takes the place of the level's.
+---@param property "palette"
+---@param rule fun(): string|table|false?
+function scene.follow(property, rule) end
+
 ---@class PropOptions
 ---@field name string
 ---@field model? string Without one, it is only something for other props to move with.
@@ -86,6 +101,17 @@ function node:cell() end
 ---Returns which way is up on it, in the world.
 ---@return Direction
 function node:up() end
+
+---Says whether any of it can be seen or, with an offset, whether a face like it could be so many cells away in the world.
+---Only blocks hide, and not ornaments or props.
+---@param offset? Triple
+---@return boolean
+function node:visible(offset) end
+
+---Returns the first floor that is seen straight down the screen from it, or from the place so many cells away in the world.
+---@param offset? Triple
+---@return Node?
+function node:below(offset) end
 
 ---Returns its part, unless it is on the ground.
 ---@return Part?
@@ -131,10 +157,12 @@ function part:bounds() end
 ---@param rule fun(): boolean?
 function part:when(rule) end
 
----Draws it in the layer that a rule returns.
----@param property "layer"
----@param rule fun(): integer
-function part:follow(property, rule) end
+---Draws it in the layer that a rule returns, or eases its colour or its opacity toward that. The colour is that of
+---its own blocks that have the part's. However faint it is, it is still there; `part:when` takes it away.
+---@param property "layer"|"color"|"opacity"
+---@param rule fun(): any
+---@param pace? Pace
+function part:follow(property, rule, pace) end
 
 ---Returns its name.
 ---@return string
@@ -172,8 +200,9 @@ function joint:name() end
 ---@class Prop
 local prop = {}
 
----Eases a property toward whatever a rule returns.
----@param property Property
+---Eases a property toward whatever a rule returns. Its "parent" changes at once: to an actor, a node, a part, a prop
+---that was declared before it or, for nil, its first.
+---@param property Property|"parent"
 ---@param rule fun(): any
 ---@param pace? Pace
 function prop:follow(property, rule, pace) end

@@ -145,6 +145,7 @@ function action.cancel(name) end
 --- # camera
 ---The camera fits the level to the window, and can be tweened: its position shifts the view, its
 ---scale zooms, its rotation orbits, its colour tints, and its opacity fades the level into the sky.
+---In a room it is that room's camera, and outside it moves the view of all.
 ---@class Camera
 camera = {}
 

@@ -1,5 +1,6 @@
 -- A bird that paces the paths. It goes straight on where it can, follows corners, and turns back
 -- at ends, so moving a part reroutes it. Nobody gets past it, and it presses plates.
+local directions = require "mechanisms.directions"
 
 ---@class BirdOptions
 ---@field at NodeName
@@ -8,10 +9,6 @@
 ---@field turn_at? NodeName[] Nodes at which it turns back, as it does at an end.
 ---@field speed? number Steps in a second. The default is 2.
 ---@field color? Color
-
-local OPPOSITE = { ["+x"] = "-x", ["-x"] = "+x", ["+y"] = "-y", ["-y"] = "+y", ["+z"] = "-z", ["-z"] = "+z" }
----@type Direction[]
-local DIRECTIONS = { "+x", "+z", "-x", "-z", "+y", "-y" }
 
 ---@param options BirdOptions
 ---@return Actor
@@ -32,10 +29,10 @@ return function(options)
   ---@return Direction?
   local function choose(came)
     local here, ahead = bird:node(), bird:facing()
-    local back = OPPOSITE[ahead]
+    local back = directions.OPPOSITE[ahead]
     if came and turns_back[here] then return back end
     if here:neighbor(ahead) then return ahead end
-    for _, side in ipairs(DIRECTIONS) do
+    for _, side in ipairs(directions.ALL) do
       if side ~= back and here:neighbor(side) then return side end
     end
     return here:neighbor(back) and back or nil

@@ -1,4 +1,5 @@
 -- A figure who talks when the player comes up to them, and may ask a question.
+local directions = require "mechanisms.directions"
 
 ---@class SpeakerOptions
 ---@field name string What the figure, its state and its question are called.
@@ -20,8 +21,6 @@
 ---@field actor Actor
 ---@field met fun(): boolean Whether they have spoken. It can serve as a rule.
 ---@field answer fun(): string? The last answer that was given.
-
-local DIRECTIONS = { "+x", "-x", "+y", "-y", "+z", "-z" }
 
 ---@param says? string|(string|Action)[]
 ---@return Action
@@ -65,7 +64,7 @@ return function(options)
   ---The way from the figure to the player, if they stand side by side.
   ---@return Direction?
   local function way_to_player()
-    for _, direction in ipairs(DIRECTIONS) do
+    for _, direction in ipairs(directions.ALL) do
       local beside = spot:neighbor(direction)
       for _, other in ipairs(beside and beside:actors() or {}) do
         if other == level.player() and other:node() == beside then return direction end

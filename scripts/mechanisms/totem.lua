@@ -4,7 +4,7 @@
 ---@field at NodeName The floor on which it stands.
 ---@field name? string The name of its part, actor and control. The default is "totem".
 ---@field height? integer In cells. The default is 2.
----@field regions? NodeName[] A node of each further region. Its own is what it can reach with every joint at 0.
+---@field regions? NodeName[] No longer needed: it goes wherever the paths lead at that moment.
 ---@field color? Color The default is "trim".
 
 ---@class Totem
@@ -23,13 +23,6 @@ return function(options)
   if floor:up() ~= "+y" then error("totem: it must stand on a floor", 2) end
   if height < 1 or height % 1 ~= 0 then error("totem: `height` is a whole number, 1 or more", 2) end
 
-  local stops, listed = {}, {}
-  for _, seed in ipairs { floor, table.unpack(options.regions or {}) } do
-    for _, node in ipairs(graph.reachable(seed)) do
-      if not listed[node] then stops[#stops + 1], listed[node] = node, true end
-    end
-  end
-
   local x, y, z = table.unpack(floor:cell())
   local head = { x, y + height, z }
   ---@type BlockSpec[]
@@ -44,7 +37,7 @@ return function(options)
   }
   local part = scene.part(name)
   local actor = level.actor { name = name, at = floor, carries = part }
-  local control = level.control { name = name, drag = actor, values = stops }
+  local control = level.control { name = name, drag = actor }
   actor:on("step", function() sound.play("step", { pitch = -12 }) end)
   return { actor = actor, part = part, control = control, top = scene.node(name .. "_top") }
 end

@@ -16,6 +16,10 @@ pub enum Effect {
         node: u32,
     },
     Line(Arc<str>),
+    Caption {
+        text: Arc<str>,
+        seconds: f64,
+    },
     Sound {
         name: Arc<str>,
         pitch: f64,

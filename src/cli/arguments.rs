@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::limits;
+use crate::script::TweakValue;
 
 /// Puzzles of impossible architecture: play them, build them, prove them.
 #[derive(Parser)]
@@ -78,6 +79,11 @@ pub struct Play {
     /// Begin at the level's start, not at the saved place
     #[arg(long)]
     pub fresh: bool,
+    /// Begin in this room
+    #[arg(long, value_name = "NAME", requires = "what")]
+    pub room: Option<String>,
+    #[command(flatten)]
+    pub tweaks: Tweaks,
     /// The window's size [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -114,6 +120,13 @@ pub struct Test {
     pub speed: f64,
 }
 
+#[derive(Args, Clone, Default)]
+pub struct Tweaks {
+    /// Give one of the level's tweaks, or its `seed`, another value
+    #[arg(long = "tweak", value_name = "NAME=VALUE", value_parser = tweak)]
+    pub values: Vec<(String, TweakValue)>,
+}
+
 #[derive(Args, Clone, Copy)]
 pub struct Budget {
     /// Give up, with the verdict "unknown", past so many states
@@ -135,6 +148,8 @@ pub struct Check {
     #[arg(long, short)]
     pub quiet: bool,
     #[command(flatten)]
+    pub tweaks: Tweaks,
+    #[command(flatten)]
     pub budget: Budget,
 }
 
@@ -147,6 +162,8 @@ pub struct Solve {
     #[arg(long, value_name = "FILE")]
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
+    pub tweaks: Tweaks,
+    #[command(flatten)]
     pub budget: Budget,
 }
 
@@ -156,6 +173,11 @@ pub struct Posed {
     /// Set a control, past its locks, and let the level settle
     #[arg(long, value_name = "CONTROL=VALUE")]
     pub set: Vec<String>,
+    /// Show this room, and not the first
+    #[arg(long, value_name = "NAME")]
+    pub room: Option<String>,
+    #[command(flatten)]
+    pub tweaks: Tweaks,
 }
 
 #[derive(Args)]
@@ -180,10 +202,10 @@ pub struct Shot {
     #[arg(long, value_name = "CONTROL", group = "mode")]
     pub sheet: Option<String>,
     /// Animate the level's first scenario whose name contains this
-    #[arg(long, value_name = "TEXT", group = "mode", conflicts_with = "set")]
+    #[arg(long, value_name = "TEXT", group = "mode", conflicts_with_all = ["set", "room", "values"])]
     pub scenario: Option<String>,
     /// Animate the solver's solution
-    #[arg(long, group = "mode", conflicts_with = "set")]
+    #[arg(long, group = "mode", conflicts_with_all = ["set", "room"])]
     pub solution: bool,
 }
 
@@ -216,6 +238,13 @@ fn size(word: &str) -> Result<[u32; 2], String> {
     let side = |word: &str| word.trim().parse().ok().filter(|side| (16..=limits::PICTURE_SIDE).contains(side));
     let sides = word.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| format!("expected a size like 1280x720, with sides from 16 to {}", limits::PICTURE_SIDE))
+}
+
+fn tweak(words: &str) -> Result<(String, TweakValue), String> {
+    let (name, word) = words.rsplit_once('=').ok_or("expected NAME=VALUE")?;
+    let word = word.trim().to_lowercase();
+    let value = word.parse().map(TweakValue::Switch).or_else(|_| word.parse().map(TweakValue::Number));
+    Ok((name.trim().to_owned(), value.or(Err("expected a number, true or false after the ="))?))
 }
 
 fn speed(word: &str) -> Result<f64, String> {

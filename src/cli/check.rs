@@ -104,7 +104,12 @@ pub(super) fn run_levels(levels: &[PackFile], arguments: &Check) -> Exit {
         drafts.extend(levels.iter().filter(|level| level.pack == *pack && paths.contains(&level.path)));
     }
     for level in levels {
-        let blueprint = Blueprint::read(level).unwrap_or_else(|_| Blueprint::new(level));
+        let blueprint = match Blueprint::read(level) {
+            Ok(_) if !arguments.tweaks.values.is_empty() => {
+                super::graph::tweaked(level, &arguments.tweaks)?.blueprint().clone()
+            }
+            read => read.unwrap_or_else(|_| Blueprint::new(level)),
+        };
         let mut report = with_progress(level.name(), arguments.budget, |effort| check::check(&blueprint, effort));
         if drafts.contains(&level) {
             report.findings.push(Finding::draft(level));

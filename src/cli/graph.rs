@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::arguments::{Graph, Posed};
+use super::arguments::{Graph, Posed, Tweaks};
 use super::{Exit, Failure, Status, find_level, terminal, wrong_call};
 use crate::game::Game;
 use crate::graph::{LinkKind, Seam};
 use crate::maps::FxHashSet;
+use crate::pack::PackFile;
 use crate::scene::NodeId;
-use crate::sim::{Choice, World};
+use crate::sim::{Choice, Sim};
 
 #[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
 struct End<'a> {
@@ -32,10 +33,11 @@ struct Listing<'a> {
     links: Vec<Link<'a>>,
 }
 
-fn find_setting(world: &World, setting: &str) -> Result<(usize, usize), String> {
+fn find_setting(sim: &mut Sim, setting: &str) -> Result<(usize, usize), String> {
     let (name, word) = setting.split_once('=').map_or((setting, None), |(name, word)| (name, Some(word.trim())));
-    let control = world.controls.find(name.trim())?;
-    let values = &world.controls[control].values;
+    let control = sim.world().controls.find(name.trim())?;
+    let (positions, world) = (sim.values_of(control), sim.world());
+    let values: Vec<_> = positions.iter().map(|position| world.controls[control].value(*position)).collect();
     let fits = |value: &Choice| match (value, word) {
         (Choice::Number(number), Some(word)) => word.parse() == Ok(*number),
         (_, Some(word)) => world.describe(value) == word,
@@ -43,16 +45,31 @@ fn find_setting(world: &World, setting: &str) -> Result<(usize, usize), String> 
     };
     let known: Vec<_> = values.iter().take(16).map(|value| world.describe(value)).collect();
     let why = || format!("expected {}=VALUE, with one of {}", name.trim(), known.join(", "));
-    Ok((control, values.iter().position(fits).ok_or_else(why)?))
+    Ok((control, positions[values.iter().position(fits).ok_or_else(why)?]))
 }
 
-/// Loads a level, sets its controls, and lets it come to rest.
+/// Loads a level with some of its tweaks changed, which are then its first moves.
+pub(super) fn tweaked(level: &PackFile, tweaks: &Tweaks) -> Result<Game, Failure> {
+    let mut game = Game::open(level)?;
+    for (name, value) in &tweaks.values {
+        game.tweak(name, *value).map_err(|why| wrong_call(format!("--tweak: {why}")))?;
+    }
+    if !tweaks.values.is_empty() {
+        terminal::relay(&mut game, true)?;
+    }
+    Ok(game)
+}
+
+/// Loads a level, goes to its room, sets its controls, and lets it come to rest.
 pub(super) fn pose(posed: &Posed, silent: bool) -> Result<Game, Failure> {
-    let mut game = Game::open(&find_level(&posed.level)?)?;
+    let mut game = tweaked(&find_level(&posed.level)?, &posed.tweaks)?;
+    if let Some(room) = &posed.room {
+        game.jump_to_room(room).map_err(|why| wrong_call(format!("--room: {why}")))?;
+    }
     game.rest();
     terminal::relay(&mut game, silent)?;
     for setting in &posed.set {
-        let found = find_setting(game.sim().world(), setting);
+        let found = find_setting(&mut game.query(), setting);
         let (control, value) = found.map_err(|why| wrong_call(format!("--set {setting}: {why}")))?;
         game.force(control, value)?;
         game.rest();
@@ -75,7 +92,9 @@ pub(super) fn run(arguments: &Graph) -> Exit {
     };
     let end = |node| {
         let (block, up) = graph.layout().face(node);
-        let part = Some(graph.layout().scene().parts.name(block.part as usize)).filter(|name| !name.is_empty());
+        let (scene, part) = (graph.layout().scene(), block.part as usize);
+        let name = if sim.has_part_here(part) { scene.written_name(part) } else { scene.parts.name(part) };
+        let part = Some(name).filter(|name| !name.is_empty());
         End { cell: block.cell.to_array(), up: up.name(), part }
     };
     let link = |(node, link, one_way): (_, crate::graph::Link, bool)| {

@@ -31,7 +31,8 @@ pub(super) fn run(arguments: &Share) -> Exit {
 /// Checks and tests a zipped pack, and says how to go on if it has faults.
 fn prove(pack: &Pack) -> Result<(), Failure> {
     let budget = Budget { max_states: limits::SOLVER_STATES as u32 };
-    let quietly = Check { paths: Vec::new(), json: false, strict: false, quiet: true, budget };
+    let quietly =
+        Check { tweaks: Default::default(), paths: Vec::new(), json: false, strict: false, quiet: true, budget };
     let mut advice = String::new();
     // A level too large for the solver can still be shared.
     if check::run_levels(&check::levels_of(pack)?, &quietly)? == Status::AtFault {

@@ -22,6 +22,7 @@ fn launch(pack: Pack, level: Option<PackFile>) -> Launch {
         level,
         size: [1280, 720],
         fresh: false,
+        opening: Vec::new(),
         record: None,
         show: None,
         frames: None,
@@ -31,7 +32,7 @@ fn launch(pack: Pack, level: Option<PackFile>) -> Launch {
 }
 
 pub(super) fn play(arguments: Play) -> Exit {
-    let Play { what, record, fresh, size, frames, verbose, widgets } = arguments;
+    let Play { what, record, fresh, room, tweaks, size, frames, verbose, widgets } = arguments;
     must_be_new(record.as_ref())?;
     let launch = match what {
         Some(word) if !means_pack(&word) => find_level(&word).map(|level| launch(level.pack.clone(), Some(level)))?,
@@ -45,7 +46,18 @@ pub(super) fn play(arguments: Play) -> Exit {
             launch(pack, only)
         }
     };
+    let mut opening: Vec<_> = tweaks.values.into_iter().map(|(name, value)| Move::Tweak(name, value)).collect();
+    opening.extend(room.map(Move::Jump));
+    if !opening.is_empty() {
+        let level = launch
+            .level
+            .as_ref()
+            .ok_or_else(|| wrong_call("--room and --tweak need a level, not a pack of several".to_owned()))?;
+        let mut game = Game::open(level)?;
+        opening.iter().try_for_each(|first| game.play(first)).map_err(wrong_call)?;
+    }
     window::play(Launch {
+        opening,
         size: size.unwrap_or(launch.size),
         fresh,
         record,
@@ -82,8 +94,8 @@ fn moves_to_animate(arguments: &Shot, game: &Game) -> Result<Vec<Move>, Failure>
 /// The level at each value of a control.
 fn stops(arguments: &Shot, name: &str, game: &Game) -> Result<Vec<Game>, Failure> {
     let control = game.sim().world().controls.find(name).map_err(wrong_call)?;
-    let values = game.sim().world().controls[control].values.len();
-    limits::at_most(values, limits::SHEET_PICTURES, "pictures on a sheet").map_err(wrong_call)?;
+    let values = game.query().values_of(control);
+    limits::at_most(values.len(), limits::SHEET_PICTURES, "pictures on a sheet").map_err(wrong_call)?;
     let posed = |value| {
         let mut game = graph::pose(&arguments.posed, true)?;
         game.force(control, value)?;
@@ -91,7 +103,7 @@ fn stops(arguments: &Shot, name: &str, game: &Game) -> Result<Vec<Game>, Failure
         terminal::relay(&mut game, true)?;
         Ok(game)
     };
-    (0..values).map(posed).collect()
+    values.into_iter().map(posed).collect()
 }
 
 pub(super) fn shot(arguments: &Shot) -> Exit {

@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use serde_json::{Value, json};
 
 use super::arguments::{Budget, Solve};
-use super::{Exit, Status, find_level, must_be_new, terminal};
+use super::{Exit, Status, find_level, graph, must_be_new, terminal};
 use crate::action;
 use crate::fault::{Fault, counted};
-use crate::game::{Blueprint, Move, Setting, scenario_text};
+use crate::game::{Move, Setting, scenario_text};
 use crate::pack;
 use crate::verify::check::{in_words, phrases, spoken};
 use crate::verify::solver::{Effort, Solution, Solver, Verdict};
@@ -93,9 +93,10 @@ pub(super) fn summary(solution: &Solution) -> String {
 pub(super) fn run(arguments: &Solve) -> Exit {
     let level = find_level(&arguments.level)?;
     must_be_new(arguments.scenario.as_ref())?;
-    let blueprint = Blueprint::read(&level)?;
+    let game = graph::tweaked(&level, &arguments.tweaks)?;
+    let blueprint = game.blueprint();
     let solution = with_progress(level.name(), arguments.budget, |effort| {
-        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve())
+        Ok::<_, Fault>(Solver::new(blueprint, effort)?.solve())
     })?;
     if arguments.json {
         terminal::say_json(&solution_json(&solution));
@@ -109,7 +110,12 @@ pub(super) fn run(arguments: &Solve) -> Exit {
         }
         if let Some(path) = &arguments.scenario {
             let wins = ["expect.equal(game:outcome(), \"won\")".to_owned()];
-            let text = scenario_text(&format!("{} can be won", level.name()), level.name(), moves, &wins);
+            let text = scenario_text(
+                &format!("{} can be won", level.name()),
+                level.name(),
+                &[game.moves(), moves].concat(),
+                &wins,
+            );
             pack::create(path, text.as_bytes())?;
         }
     }

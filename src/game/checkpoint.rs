@@ -42,6 +42,9 @@ pub(super) struct Version {
     pub calls: Vec<u64>,
     #[serde(default)]
     pub watches: Vec<u64>,
+    /// There are none in a level of one room.
+    #[serde(default)]
+    pub rooms: Vec<String>,
     pub start: State,
     pub start_nodes: NodeNames,
 }
@@ -73,6 +76,7 @@ impl Version {
             roots: script.root_names(),
             calls: world.calls.clone(),
             watches: world.watches.clone(),
+            rooms: names(&world.scene.rooms).split_off(1),
             start: sim.state().clone(),
             start_nodes: name_nodes(&world.scene, sim.state()),
         }
@@ -110,8 +114,9 @@ impl Stage {
 }
 
 /// Every handle that a level has put into a state.
-pub(super) fn handles_in(state: &State) -> Vec<Handle> {
-    let mut handles: Vec<Handle> = state.focus.into_iter().collect();
+pub fn handles_in(state: &State) -> Vec<Handle> {
+    let mut handles: Vec<Handle> =
+        state.focus.into_iter().chain(state.rooms.iter().filter_map(|room| room.focus)).collect();
     let mut scan = |bytes: &[u8]| {
         handles.extend(packed::tokens(bytes).filter_map(|t| if let Token::Handle(h) = t { Some(h) } else { None }));
     };
@@ -142,5 +147,5 @@ fn name_nodes(scene: &Scene, state: &State) -> NodeNames {
         face: node.face(),
         mark: scene.mark_of(node).map(str::to_owned),
     };
-    held.chain(walked).map(|node| (node.0, name(node))).collect()
+    held.chain(walked).chain(state.entry).map(|node| (node.0, name(node))).collect()
 }

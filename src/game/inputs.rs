@@ -58,6 +58,26 @@ impl Game {
         }
     }
 
+    /// Puts the player at a room's entry, so that nobody need replay a chapter to try its end.
+    pub fn jump_to_room(&mut self, name: &str) -> Result<(), String> {
+        let scene = self.sim().world().scene.clone();
+        if !scene.has_rooms() {
+            return Err("this level has no `level.room`".into());
+        }
+        let room = crate::limits::name(name).and_then(|()| scene.rooms.find(name))?;
+        self.drop_held();
+        let before = self.stage.checkpoint();
+        let result = self.stage.guarded(|script| match script.sim_mut().jump(room) {
+            true => Ok(()),
+            false => Err(Fault::new(format!("there is nowhere to stand in the room `{name}`"))),
+        });
+        self.complain(result);
+        self.jumps += 1;
+        self.step_from(before);
+        self.record(Move::Jump(name.to_owned()));
+        Ok(())
+    }
+
     fn in_hand(&self) -> Option<(usize, (usize, Option<NodeId>))> {
         let held = self.sim().state().held;
         held.map(|control| (control, self.setting_of(control)))

@@ -6,7 +6,7 @@ use super::Setting;
 use super::checkpoint::{Checkpoint, NodeName, Version, handles_in};
 use crate::action::{Action, Channel, Effect, Until};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{NodeId, Scene, Spot};
+use crate::scene::{NO_ROOM, NodeId, RoomId, Scene, Spot};
 use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind};
 
@@ -157,6 +157,10 @@ impl<'a> Matching<'a> {
         Some(())
     }
 
+    pub fn room(&self, room: RoomId) -> Option<RoomId> {
+        room.checked_sub(1).map_or(Some(NO_ROOM), |named| self.scene.rooms.position(self.old.version.rooms.get(named)?))
+    }
+
     pub fn thing(&self, kind: Kind, index: usize) -> Option<usize> {
         *self.things.get(&kind)?.get(index)?
     }
@@ -176,7 +180,12 @@ impl<'a> Matching<'a> {
         let name = self.name(node)?;
         let face = |part| Spot::Face { at: name.cell, face: name.face, part };
         let spots = [Some(face(Some(name.part.clone()))), name.mark.clone().map(Spot::Mark), Some(face(None))];
-        spots.into_iter().flatten().find_map(|spot| self.scene.node(&spot).ok())
+        spots.into_iter().flatten().find_map(|spot| self.scene.node_in(self.room_of(name), &spot).ok())
+    }
+
+    /// The room that a node was in, if that is still there.
+    pub fn room_of(&self, name: &NodeName) -> RoomId {
+        name.part.split_once('/').and_then(|(room, _)| self.scene.rooms.position(room)).unwrap_or(NO_ROOM)
     }
 
     pub fn handle(&self, handle: Handle) -> Option<Handle> {

@@ -9,7 +9,7 @@ use super::matching::Matching;
 use crate::action::{Action, Channel, Property};
 use crate::fault::Fault;
 use crate::maps::FxHashMap;
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId, RoomId};
 use crate::sim::{ActorState, FollowState, Grip, Kind, Run, SETTLING, Sim, State, Stride, World};
 
 struct Migration<'a> {
@@ -54,10 +54,12 @@ impl Stage {
             self.script.merge_kept(&matching.roots, &matching.bytes(&old.start.kept), &matching.bytes(&played.kept));
         merged.map_err(|fault| fault.or_at(&self.script.site(None)))?;
         // The rules say which nodes exist, so they come before anyone is moved.
-        let asked = self.script.ask_rules();
+        let asked = self.script.ask_all_rules();
         self.script.leave(asked).map_err(|fault| fault.or_at(&self.script.site(None)))?;
         self.sim_mut().settle();
         notices.extend(find_footing(&mut self.sim_mut(), &matching, &homeless));
+        self.sim_mut().follow_the_player();
+        self.sim_mut().start_waiting_actions();
         let events = self.sim_mut().take_events();
         self.raise(&events)?;
         Ok(notices)
@@ -77,6 +79,11 @@ impl Migration<'_> {
             controls: _,
             held: _,
             watched: _,
+            // these by `rooms`,
+            room: _,
+            rooms: _,
+            played: _,
+            entry: _,
             // these by `channels`,
             joints: _,
             looks: _,
@@ -87,9 +94,11 @@ impl Migration<'_> {
             // and these by the script, whose tables are merged and whose rules are asked.
             kept: _,
             parts: _,
+            parents: _,
             edits: _,
         } = self.played;
         self.scalars();
+        self.rooms();
         self.channels();
         self.runs();
         self.actors()
@@ -98,8 +107,7 @@ impl Migration<'_> {
     fn scalars(&mut self) {
         let Self { matching, old, played, new, world, state } = self;
         state.outcome = played.outcome.clone();
-        // A new watch has no answer to differ from.
-        state.watched.fill(None);
+        // A new watch differs from how the level began, so its handler hears what play has done since.
         if old.start.random == new.start.random {
             state.random = played.random;
         }
@@ -122,6 +130,20 @@ impl Migration<'_> {
         }
         let held = played.held.and_then(|control| matching.thing(Kind::Control, control));
         state.held = held.filter(|control| world.controls[*control].grip != Grip::Tap);
+    }
+
+    fn rooms(&mut self) {
+        let Self { matching, old, played, new, state, .. } = self;
+        state.room = matching.room(played.room).filter(|room| *room != NO_ROOM).unwrap_or(new.start.room);
+        state.played = played.played.and_then(|actor| matching.thing(Kind::Actor, actor));
+        state.entry = played.entry.and_then(|node| matching.node(node));
+        let focus = |state: &State, room: RoomId| state.rooms.get(room)?.focus;
+        for (was, is) in (1..played.rooms.len()).filter_map(|was| Some((was, matching.room(was)?))) {
+            if focus(&old.start, was).and_then(|focus| matching.handle(focus)) == focus(&new.start, is) {
+                state.rooms.resize(state.rooms.len().max(is + 1), Default::default());
+                state.rooms[is].focus = focus(played, was).and_then(|focus| matching.handle(focus));
+            }
+        }
     }
 
     fn channels(&mut self) {
@@ -160,9 +182,14 @@ impl Migration<'_> {
     /// What began with the level goes on as it was, unless the edit changed it: then it begins again.
     fn runs(&mut self) {
         let is_free = |channel| !self.world.follower_of.contains_key(&channel);
-        let translate = |run: &Run| Run { action: self.matching.action(&run.action, is_free), ..run.clone() };
+        let translate = |run: &Run| Run {
+            action: self.matching.action(&run.action, is_free),
+            room: self.matching.room(run.room).unwrap_or(NO_ROOM),
+            ..run.clone()
+        };
         // Counting from the front of the load would pair the wrong ones once another is put before them.
-        let content = |run: &Run| postcard::to_stdvec(&(&run.action, &run.name, run.blocking)).unwrap_or_default();
+        let content =
+            |run: &Run| postcard::to_stdvec(&(&run.action, &run.name, run.blocking, run.room)).unwrap_or_default();
         let mut before: FxHashMap<Vec<u8>, Vec<Option<u32>>> = FxHashMap::default();
         for run in self.old.start.runs.iter().rev() {
             before.entry(content(&translate(run))).or_default().push(run.from_load);
@@ -179,7 +206,8 @@ impl Migration<'_> {
             None => Some(translate(run)),
             was => Some(Run { from_load: *unchanged.get(&was)?, ..translate(run) }),
         };
-        self.state.runs = self.played.runs.iter().filter_map(carry_on).collect();
+        self.state.runs =
+            self.played.runs.iter().filter(|run| self.matching.room(run.room).is_some()).filter_map(carry_on).collect();
         for run in &fresh {
             run.action.any(&mut |step| {
                 if let Action::Tween(tween) = step {
@@ -196,7 +224,8 @@ impl Migration<'_> {
         for (was, is) in self.matching.both(Kind::Actor) {
             let (played, began, begins) =
                 (&self.played.actors[was], &self.old.start.actors[was], &self.new.start.actors[is]);
-            let stays_put = self.world.player == Some(is) && (played.node != began.node || played.is_walking());
+            let stays_put = [self.world.player, self.state.played].contains(&Some(is))
+                && (played.node != began.node || played.is_walking());
             if !stays_put && self.matching.node(began.node) != Some(begins.node) {
                 continue;
             }
@@ -233,15 +262,21 @@ fn find_footing(sim: &mut Sim, matching: &Matching, homeless: &[(usize, NodeId)]
             }
         }
         let layout = sim.graph().layout();
+        let room = lost.map_or(layout.scene().room_of(node), |name| matching.room_of(name));
         let (point, up) = match lost {
             Some(name) => {
-                let pose = layout.stance(layout.scene().parts.position(&name.part).unwrap_or_default()).pose;
+                let pose = layout.stance(layout.scene().find_part(room, &name.part).unwrap_or_default()).pose;
                 (pose.cell(name.cell).as_vec3() + pose.dir(name.face).vector().as_vec3() / 2.0, pose.dir(name.face))
             }
             None if layout.exists(node) => continue,
             None => (layout.feet(node), layout.face(node).1),
         };
-        let Some(nearest) = sim.nearest_node(point, up) else { continue };
+        let Some(nearest) = sim.nearest_node(room, point, up) else {
+            notices.extend(lost.map(|_| {
+                format!("the room of `{}` is gone, so it is back at its start", sim.world().actors.name(actor))
+            }));
+            continue;
+        };
         let nearest = sim.free_near(actor, nearest);
         sim.set_down(actor, nearest);
         let (name, spot) = (sim.world().actors.name(actor), sim.world().scene.spot(nearest));

@@ -22,7 +22,7 @@ use std::cell::{Ref, RefMut};
 use std::collections::BTreeMap;
 
 pub use blueprint::Blueprint;
-pub use checkpoint::Checkpoint;
+pub use checkpoint::{Checkpoint, handles_in};
 pub use data::Data;
 pub use live::Live;
 pub use moves::{Move, Setting};
@@ -189,6 +189,7 @@ impl Game {
             Move::Redo => self.redo(),
             Move::Restart => self.restart(),
             Move::Tweak(name, value) => self.tweak(name, *value)?,
+            Move::Jump(room) => self.jump_to_room(room)?,
             Move::Eval(code) => self.eval(code),
             _ => input.map_or(Ok(()), |input| self.input(input))?,
         }

@@ -68,12 +68,14 @@ pub enum Move {
     Restart,
     Tweak(String, TweakValue),
     Eval(String),
+    /// To a room, at once.
+    Jump(String),
 }
 
 impl Move {
     /// `held` is the control in the player's hand.
     pub fn of(world: &World, held: Option<usize>, input: Input) -> Self {
-        let setting = |control: usize, value: usize| Setting::of(world, &world.controls[control].values[value]);
+        let setting = |control: usize, value: usize| Setting::of(world, &world.controls[control].value(value));
         match input {
             Input::Walk(node) => Self::Walk(world.scene.spot(node)),
             Input::Use { control, value } => {
@@ -125,6 +127,7 @@ impl fmt::Display for Move {
             Self::Redo => f.write_str("redo"),
             Self::Restart => f.write_str("restart"),
             Self::Tweak(name, _) => write!(f, "tweak {name}"),
+            Self::Jump(room) => write!(f, "jump to {room}"),
             Self::Eval(code) => write!(f, "evaluate {code}"),
         }
     }

@@ -93,6 +93,7 @@ pub fn scenario_text(title: &str, level: &str, moves: &[Move], checks: &[String]
             Move::Restart => ("restart", vec![]),
             Move::Tweak(name, TweakValue::Switch(on)) => ("tweak", vec![lua_string(name), on.to_string()]),
             Move::Tweak(name, TweakValue::Number(number)) => ("tweak", vec![lua_string(name), number.to_string()]),
+            Move::Jump(room) => ("jump", vec![lua_string(room)]),
             Move::Eval(code) => ("eval", vec![lua_string(code)]),
         };
         if method != "wait" && moves.next_if_eq(&&Move::Rest).is_none() {

@@ -3,7 +3,7 @@
 use super::{Checkpoint, Game, Move, Report, Stage};
 use crate::fault::{self, Fault};
 use crate::pack::Files;
-use crate::script::{Cue, Override, TweakValue};
+use crate::script::{Cue, Override, Tweak, TweakValue};
 
 /// How things stood before a reload that lost some of it, which the next may bring back.
 #[derive(Clone)]
@@ -39,6 +39,24 @@ impl Game {
         Ok(())
     }
 
+    /// Another seed makes another level, in which nothing that was played has a meaning.
+    fn begin_anew(&mut self) -> Result<(), Fault> {
+        let mut fresh = Self::on(self.blueprint.stage()?, self.blueprint.clone());
+        fresh.stage.heard = self.stage.heard.as_ref().map(|_| Vec::new());
+        fresh.moves = self.moves.extract_if(.., |made| matches!(made, Move::Tweak(..))).collect();
+        fresh.jumps = self.jumps + 1;
+        *self = fresh;
+        Ok(())
+    }
+
+    /// Gives the level a seed of its own, if it asks for one.
+    pub fn set_seed(&mut self, seed: TweakValue) {
+        if self.script().tweaks().iter().any(|tweak| tweak.is_seed() && tweak.value != seed) {
+            // A saved seed is one that has fitted before.
+            let _ = self.tweak(Tweak::SEED, seed);
+        }
+    }
+
     /// Runs the level again with another value for one of its tweaks.
     pub fn tweak(&mut self, name: &str, value: TweakValue) -> Result<(), String> {
         let tweaks = self.script().tweaks().to_vec();
@@ -47,7 +65,7 @@ impl Game {
         tweak.check(value)?;
         let before = self.blueprint.overrides.clone();
         self.blueprint.overrides.insert(name.to_owned(), Override { default: tweak.default, value });
-        let result = self.reload(&mut self.blueprint.files.clone());
+        let result = if tweak.is_seed() { self.begin_anew() } else { self.reload(&mut self.blueprint.files.clone()) };
         match self.complain(result) {
             Some(()) => self.record(Move::Tweak(name.to_owned(), value)),
             None => self.blueprint.overrides = before,

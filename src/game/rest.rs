@@ -46,7 +46,7 @@ fn end_of_passing_motion(script: &mut Script) -> Option<u32> {
     let (mut now, mut earlier) = (0, (0, script.sim().state().clone()));
     let endless_after = loop {
         let motions: Vec<_> = script.sim().motions().collect();
-        if motions.is_empty() {
+        if motions.is_empty() || script.sim().is_arriving() {
             return None;
         }
         now += leap(script, LONGEST);

@@ -65,6 +65,13 @@ impl Stage {
         self.script.leave(result)
     }
 
+    /// Finishes a tick that was stopped as the room changed, whose state has been restored.
+    pub fn resume_arrival(&mut self, events: &[Event]) -> Result<(), Fault> {
+        self.sim_mut().resume_arrival(events);
+        let result = self.script.catch_up().and_then(|()| resolve(&mut self.script, &mut self.heard));
+        self.script.leave(result)
+    }
+
     /// Resolves a tap, and returns whether it can have changed anything. If not, no rule is asked.
     pub fn resolve_tap(&mut self) -> Result<bool, Fault> {
         let tap = self.sim_mut().next_event();
@@ -169,7 +176,14 @@ pub(super) fn leap(script: &mut Script, most: u32) -> u32 {
 pub(super) fn resolve(script: &mut Script, heard: &mut Option<Vec<Event>>) -> Result<(), Fault> {
     let mut events = 0;
     for _ in 0..PASSES {
-        while let Some(event) = { script.sim_mut().next_event() } {
+        loop {
+            if script.sim().is_arriving() {
+                if script.stays_in_one_room() {
+                    return Ok(());
+                }
+                script.catch_up()?;
+            }
+            let Some(event) = script.sim_mut().next_event() else { break };
             events += 1;
             if let Err(why) = limits::at_most(events, limits::EVENTS_PER_TICK, "events in one tick") {
                 return Err(Fault::new(format!("{why}; do handlers raise one another?")).at(script.site_of(&event)));

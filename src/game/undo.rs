@@ -1,7 +1,7 @@
 //! Going to another checkpoint: undo, redo, restart, and taking up a saved game.
 
 use super::{Checkpoint, Game, Move, Place, Report};
-use crate::script::Cue;
+use crate::script::{Cue, Tweak};
 
 impl Game {
     /// Goes to a checkpoint, or stays if the level's code fails on it.
@@ -51,6 +51,12 @@ impl Game {
 
     /// Takes up a saved game.
     pub fn resume(&mut self, place: Place) {
+        let seed = |made: &Move| {
+            if let Move::Tweak(name, seed) = made { (name == Tweak::SEED).then_some(*seed) } else { None }
+        };
+        if let Some(seed) = place.moves.iter().rev().find_map(seed) {
+            self.set_seed(seed);
+        }
         if self.jump(&place.checkpoint) {
             self.moves = place.moves;
             // The level's opening words have been heard before.

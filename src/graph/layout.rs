@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::columns::{self, Columns, Entry};
 use crate::lattice::{Cell, Column, Dir, Pose, column, depth};
-use crate::scene::{Block, GROUND, NodeId, PartId, Scene, Shape};
+use crate::scene::{Block, GROUND, NodeId, PartId, RoomId, Scene, Shape};
 
 /// How a part stands. A moving part stands as it last stood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +25,10 @@ impl Stance {
 pub struct Layout {
     scene: Arc<Scene>,
     stances: Vec<Stance>,
-    columns: Columns,
+    /// For each room.
+    columns: Vec<Columns>,
+    /// The room that cells and places on screen refer to. It is the one shown, except within [`Self::in_room`].
+    room: std::cell::Cell<RoomId>,
     pub(super) has_fences: bool,
     pub(super) has_ladders: bool,
     /// Ladders count as slopes.
@@ -36,6 +39,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(scene: Arc<Scene>, stances: Vec<Stance>) -> Self {
         let others: Vec<_> = scene.blocks.iter().filter(|block| !block.shape.is_boxy()).collect();
+        let columns_of = |room| Columns::new(scene.blocks_of(room).filter_map(|index| entry(&scene, &stances, index)));
         Self {
             has_fences: others.iter().any(|block| block.shape.is_fence()),
             has_ladders: others.iter().any(|block| block.shape == Shape::Ladder),
@@ -43,7 +47,8 @@ impl Layout {
             has_carried_slopes: others
                 .iter()
                 .any(|block| block.shape.is_solid() && stances[block.part as PartId].carried),
-            columns: Columns::new((0..scene.blocks.len()).filter_map(|index| entry(&scene, &stances, index))),
+            columns: (0..scene.rooms.len()).map(columns_of).collect(),
+            room: Default::default(),
             scene: scene.clone(),
             stances,
         }
@@ -51,6 +56,30 @@ impl Layout {
 
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
+    }
+
+    pub fn show(&mut self, room: RoomId) {
+        self.room.set(room);
+    }
+
+    /// Whether a part is there, and in the room that is shown.
+    pub fn is_shown(&self, part: PartId) -> bool {
+        self.stances[part].present && self.scene.parts[part].room == self.room.get()
+    }
+
+    /// The same as [`Self::in_room`], for the room of a block.
+    #[inline]
+    pub fn in_room_of<T>(&self, block: usize, ask: impl FnOnce() -> T) -> T {
+        self.in_room(self.scene.room_of_block(block), ask)
+    }
+
+    /// Answers a question about the cells of a room.
+    #[inline]
+    pub fn in_room<T>(&self, room: RoomId, ask: impl FnOnce() -> T) -> T {
+        let shown = self.room.replace(room);
+        let answer = ask();
+        self.room.set(shown);
+        answer
     }
 
     pub fn stance(&self, part: PartId) -> &Stance {
@@ -66,7 +95,7 @@ impl Layout {
             self.stances[part] = stance;
             return;
         }
-        let scene = self.scene.clone();
+        let (scene, room) = (self.scene.clone(), self.scene.parts[part].room);
         let entries = |layout: &Self| {
             let blocks = scene.parts[part].blocks.iter();
             let mut entries: Vec<_> =
@@ -75,11 +104,11 @@ impl Layout {
             entries
         };
         for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
-            self.columns.retain(group[0].0, |entry| scene.blocks[entry.block as usize].part as PartId != part);
+            self.columns[room].retain(group[0].0, |entry| scene.blocks[entry.block as usize].part as PartId != part);
         }
         self.stances[part] = stance;
         for group in entries(self).chunk_by(|a, b| a.0 == b.0) {
-            let stack = self.columns.stack_mut(group[0].0);
+            let stack = self.columns[room].stack_mut(group[0].0);
             stack.extend(group.iter().map(|(_, entry)| *entry));
             columns::sort(stack);
         }
@@ -125,7 +154,9 @@ impl Layout {
     /// Whether one can stand on a node now.
     pub fn exists(&self, node: NodeId) -> bool {
         let (block, up) = self.face(node);
-        self.stances[block.part as PartId].present && block.has_node(up) && self.is_open(&block, up)
+        self.stances[block.part as PartId].present
+            && block.has_node(up)
+            && self.in_room_of(node.block(), || self.is_open(&block, up))
     }
 
     #[inline]
@@ -136,10 +167,14 @@ impl Layout {
         !block.headroom(up).into_iter().flatten().any(|cell| self.entries_at(cell).any(covers))
     }
 
-    /// Every node that exists now.
+    /// Every node that exists now in the room that is shown.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.nodes_of(self.room.get())
+    }
+
+    pub fn nodes_of(&self, room: RoomId) -> impl Iterator<Item = NodeId> {
         let faces = |block| Dir::ALL.map(|face| NodeId::new(block, face));
-        (0..self.scene.blocks.len()).flat_map(faces).filter(|node| self.exists(*node))
+        self.scene.blocks_of(room).flat_map(faces).filter(|node| self.exists(*node))
     }
 
     /// Whether two nodes are both at rest, or both on the same moving part.
@@ -168,11 +203,11 @@ impl Layout {
 
     #[inline]
     pub(super) fn stack(&self, at: Column) -> &[Entry] {
-        self.columns.stack(at)
+        self.columns[self.room.get()].stack(at)
     }
 
     pub(super) fn stacks(&self) -> impl Iterator<Item = &[Entry]> {
-        self.columns.stacks()
+        self.columns[self.room.get()].stacks()
     }
 
     #[inline]

@@ -11,6 +11,7 @@ mod reading;
 mod rule;
 mod seams;
 mod search;
+mod sight;
 
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ pub use seams::{Seam, Surface};
 
 use crate::lattice::{Column, Dir, column};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{NodeId, PartId, Port, Scene};
+use crate::scene::{GROUND, NodeId, PartId, Port, RoomId, Scene};
 use known::Known;
 use rule::Derived;
 
@@ -128,6 +129,10 @@ impl Graph {
         &self.layout
     }
 
+    pub fn show(&mut self, room: RoomId) {
+        self.layout.show(room);
+    }
+
     /// Makes a part stand as given.
     pub fn place(&mut self, part: PartId, stance: Stance) {
         let old = self.layout.stance(part);
@@ -162,11 +167,21 @@ impl Graph {
                 continue;
             } else if edit.cut {
                 links.retain(|link| link.to != to || link.kind == LinkKind::Script);
-            } else if self.layout.exists(to) && self.layout.move_together(node, to) {
+            } else if self.can_span(node, to) {
                 links.push(Link { to, kind: LinkKind::Script, ports: None, edit: Some(index) });
             }
         }
         derived
+    }
+
+    /// Whether a script's link holds between its ends. One into another room does not depend on what is there.
+    fn can_span(&self, from: NodeId, to: NodeId) -> bool {
+        let scene = self.layout.scene();
+        if scene.room_of(from) == scene.room_of(to) {
+            self.layout.exists(to) && self.layout.move_together(from, to)
+        } else {
+            self.layout.loose(from) == GROUND
+        }
     }
 
     /// The cheapest link from one node to another.
@@ -175,7 +190,7 @@ impl Graph {
         links.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)))
     }
 
-    /// Every link, once: a two-way link is given from its lower node.
+    /// Every link of the room that is shown, once: a two-way link within it is given from its lower node.
     pub fn all_links(&self) -> impl Iterator<Item = (NodeId, Link, bool)> {
         let ends = |node: NodeId| self.links(node).into_iter().map(move |link| (node, link.to, link.kind));
         // Only an edit can make a link one-way.
@@ -187,8 +202,11 @@ impl Graph {
                 [node, link.to].iter().all(|end| self.edits_at.contains_key(end))
                     && !edited.contains(&(link.to, node, link.kind))
             };
+            let room_of = |node| self.layout.scene().room_of(node);
             let judged = links.into_iter().map(|link| (node, link, is_one_way(&link)));
-            judged.filter(|(_, link, one_way)| *one_way || node < link.to).collect::<SmallVec<[_; 4]>>()
+            judged
+                .filter(|(_, link, one_way)| *one_way || node < link.to || room_of(node) != room_of(link.to))
+                .collect::<SmallVec<[_; 4]>>()
         })
     }
 
@@ -210,7 +228,6 @@ impl Graph {
     /// Forgets the links that the moves since the last search can have changed.
     fn catch_up(&mut self) {
         let scene = self.layout.scene().clone();
-        let mut centres = Vec::new();
         let mut moved = std::mem::take(&mut self.moved);
         moved.retain(|part, old| old != self.layout.stance(*part));
         if moved.is_empty() {
@@ -224,15 +241,17 @@ impl Graph {
         for node in std::mem::take(&mut self.known.looked_far) {
             self.known.forget(node);
         }
-        for &index in blocks() {
-            let block = &scene.blocks[index as usize];
-            let part = block.part as PartId;
-            for stance in [&moved[&part], self.layout.stance(part)] {
-                centres.push(column(stance.pose.cell(block.cell)));
-            }
+        let mut own: Vec<usize> = blocks().map(|index| *index as usize).collect();
+        own.sort_unstable();
+        let mut near = own.clone();
+        for in_a_room in own.chunk_by(|a, b| scene.room_of_block(*a) == scene.room_of_block(*b)) {
+            let columns = |index: &usize| {
+                let (cell, part) = (scene.blocks[*index].cell, scene.blocks[*index].part as PartId);
+                [&moved[&part], self.layout.stance(part)].map(|stance| column(stance.pose.cell(cell)))
+            };
+            let columns = around(in_a_room.iter().flat_map(columns).collect());
+            self.layout.in_room_of(in_a_room[0], || near.extend(columns.flat_map(|at| self.layout.blocks_in(at))));
         }
-        let near = around(centres).flat_map(|at| self.layout.blocks_in(at));
-        let near: Vec<usize> = near.chain(blocks().map(|index| *index as usize)).collect();
         for node in near.into_iter().flat_map(|b| Dir::ALL.map(|f| NodeId::new(b, f))) {
             self.known.forget(node);
             // A script's link depends on its far end too.

@@ -105,7 +105,7 @@ impl Layout {
         let (scene, block) = (self.scene(), self.block(index));
         let around = |cell: Cell| Dir::ALL.map(|side| cell + side.vector()).into_iter().chain([cell]);
         let is_ornament = |index: &usize| matches!(scene.blocks[*index].shape, Shape::Ornament(_));
-        let written = around(scene.blocks[index].cell).flat_map(|cell| scene.blocks_at(cell));
+        let written = around(scene.blocks[index].cell).flat_map(|cell| scene.blocks_near(&block, cell));
         let mut found: SmallVec<_> =
             written.filter(|other| is_ornament(other) && scene.blocks[*other].part == block.part).collect();
         if is_ornament(&index) {
@@ -205,7 +205,9 @@ impl<'a> Growth<'a> {
         // An ornament that is drawn again without the cube round it would show the cube's inside.
         let scene = self.layout.scene();
         let is_bare = |index: usize| {
-            let mut in_its_cell = scene.blocks_at(scene.blocks[index].cell).map(|other| (other, &scene.blocks[other]));
+            let mut in_its_cell = scene
+                .blocks_near(&scene.blocks[index], scene.blocks[index].cell)
+                .map(|other| (other, &scene.blocks[other]));
             in_its_cell.any(|(other, block)| {
                 block.part == scene.blocks[index].part && block.shape.is_solid() && !shifts.contains_key(&other)
             })

@@ -50,8 +50,7 @@ impl Layout {
     /// box, ornaments too, and all are tried.
     pub fn cast(&self, (origin, toward_us): (Vec3, Vec3), counts: impl Fn(&Block) -> bool) -> Option<Hit> {
         let meet = |index: usize| {
-            let block =
-                Some(self.block(index)).filter(|block| counts(block) && self.stance(block.part as usize).present)?;
+            let block = Some(self.block(index)).filter(|block| counts(block) && self.is_shown(block.part as usize))?;
             let (low, high) = self.scene().box_of(&block);
             let [to_low, to_high] = [low, high].map(|corner| (corner - origin) / toward_us);
             let (leaves, axis) = (to_low.max(to_high).min_element(), to_low.max(to_high).min_position());

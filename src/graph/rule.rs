@@ -35,6 +35,10 @@ impl Layout {
 
     /// The flat and illusion links that leave a node.
     pub(super) fn derive(&self, node: NodeId) -> Derived {
+        self.in_room_of(node.block(), || self.derive_in_its_room(node))
+    }
+
+    fn derive_in_its_room(&self, node: NodeId) -> Derived {
         let mut derived = Derived::default();
         if !self.exists(node) {
             return derived;

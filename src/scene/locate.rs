@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Scene, SceneSpec};
+use super::{NO_ROOM, RoomId, Scene, SceneSpec};
 use crate::fault::{self, Fault, Site};
 use crate::pack::{Files, Source};
 
@@ -82,20 +82,33 @@ impl Scene {
             return Ok(scene);
         }
         let mut scene = Self::default();
-        scene.add_toml(source, files)?;
+        scene.add_toml(NO_ROOM, source, files)?;
         let (scene, mut compiled) = (Arc::new(scene), compiled());
         compiled.retain(|known| known.1.strong_count() > 0);
         compiled.push((key, Arc::downgrade(&scene)));
         Ok(scene)
     }
 
+    /// The scene that one of this one's files makes by itself, with the models that all rooms share.
+    pub fn alone(&self, source: &Source, files: &mut Files) -> Result<Arc<Self>, Fault> {
+        if !self.has_rooms() {
+            return Self::compile(source, files);
+        }
+        let mut scene = Self::default();
+        for (name, model) in self.models.entries().skip(scene.models.len()).filter(|(name, _)| !name.contains('/')) {
+            scene.models.add(name, model.clone())?;
+        }
+        scene.add_toml(NO_ROOM, source, files)?;
+        Ok(Arc::new(scene))
+    }
+
     /// Adds the scene in a TOML file.
-    pub fn add_toml(&mut self, source: &Source, files: &mut Files) -> Result<(), Fault> {
+    pub fn add_toml(&mut self, room: RoomId, source: &Source, files: &mut Files) -> Result<(), Fault> {
         let spec: SceneSpec = toml::from_str(&source.text).map_err(|error| {
             let site = source.site_of(error.span().map_or(0, |span| span.start));
             Fault::new(fault::reword_serde(error.message())).at(site)
         })?;
-        self.add(&spec, files).map_err(|flaw| {
+        self.add(room, &spec, files).map_err(|flaw| {
             let site = source.site_of(flaw.offsets(&source.text).pop().unwrap_or(0));
             Fault::new(flaw.message).at(site)
         })

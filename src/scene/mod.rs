@@ -8,12 +8,12 @@ mod locate;
 mod model;
 mod model_spec;
 mod paint;
+mod rooms;
 mod schema;
 mod values;
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use glam::{IVec3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -23,16 +23,17 @@ pub use block::{Block, Port, Shape};
 pub use format::{MarkSpec, SceneSpec};
 pub use locate::{Flaw, Step, site_of_keys};
 pub use model::{Form, Geometry, Load, Model, Piece, turn};
-pub use paint::{Paint, Palette, Rgb, Role};
+pub use paint::{Paint, Palette, PaletteSpec, Rgb, Role};
+pub use rooms::{NO_ROOM, Room, RoomId, Scenery};
 
-use crate::art::{Art, Picture};
+use crate::art::Art;
 use crate::lattice::{Cell, Dir};
 use crate::maps::FxHashMap;
 use crate::named::Named;
 
 /// An index into [`Scene::parts`].
 pub type PartId = usize;
-/// The nameless part that holds the blocks of no other.
+/// The nameless part that never moves. In a level without rooms, it holds the blocks of no other.
 pub const GROUND: PartId = 0;
 
 /// A face of a block, in its part's own directions. It may or may not be walkable now.
@@ -74,7 +75,11 @@ impl fmt::Display for Spot {
                 if *face != Dir::PosY {
                     write!(f, " face {face}")?;
                 }
-                part.iter().filter(|p| !p.is_empty()).try_for_each(|part| write!(f, " of {part}"))
+                match part.as_deref().unwrap_or_default() {
+                    "" => Ok(()),
+                    ground if let Some(room) = ground.strip_suffix('/') => write!(f, " in {room}"),
+                    part => write!(f, " of {part}"),
+                }
             }
         }
     }
@@ -82,8 +87,8 @@ impl fmt::Display for Spot {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Part {
-    /// Always earlier in the list than the part itself.
     pub parent: PartId,
+    pub room: RoomId,
     /// In half cells.
     pub pivot: Option<IVec3>,
     /// Without one, the part is in its parent's layer.
@@ -95,19 +100,15 @@ pub struct Part {
 /// Everything that is fixed about a level's shape. Adding to it keeps every index valid.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
-    pub palette: Palette,
+    pub rooms: Named<Room>,
     pub blocks: Vec<Block>,
     pub parts: Named<Part>,
     pub marks: Named<NodeId>,
     pub models: Named<Model>,
-    /// The height of the water's surface.
-    pub water: Option<f32>,
-    pub backdrop: Option<Arc<Picture>>,
     /// The files that it names.
     art: BTreeMap<String, Art>,
     /// The size of each different picture among them, by its hash.
     pixel_counts: BTreeMap<u128, usize>,
-    by_cell: FxHashMap<Cell, SmallVec<[u32; 2]>>,
     /// The first mark of each marked node.
     marked: FxHashMap<NodeId, usize>,
     written: usize,
@@ -118,16 +119,13 @@ pub struct Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self {
-            palette: Palette::default(),
+            rooms: Named::with_nameless("room", Room::default()),
             blocks: Vec::new(),
             parts: Named::with_nameless("part", Part::default()),
             marks: Named::new("mark"),
             models: model_spec::library().clone(),
-            water: None,
-            backdrop: None,
             art: BTreeMap::new(),
             pixel_counts: BTreeMap::new(),
-            by_cell: FxHashMap::default(),
             marked: FxHashMap::default(),
             written: 0,
             ornament_load: Load::default(),
@@ -157,9 +155,14 @@ impl Scene {
         self.lineage(part).any(|ancestor| ancestor == outer)
     }
 
-    /// The blocks in a cell, as they stand with every joint at 0.
-    pub fn blocks_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
-        self.by_cell.get(&cell).into_iter().flatten().map(|block| *block as usize)
+    /// The blocks in a cell of a room, as they stand with every joint at 0.
+    pub fn blocks_at(&self, room: RoomId, cell: Cell) -> impl Iterator<Item = usize> {
+        self.rooms[room].by_cell.get(&cell).into_iter().flatten().map(|block| *block as usize)
+    }
+
+    /// The same in the room of a block.
+    pub fn blocks_near(&self, block: &Block, cell: Cell) -> impl Iterator<Item = usize> + use<'_> {
+        self.blocks_at(self.parts[block.part as PartId].room, cell)
     }
 
     /// The lowest and the highest corner cell of a part's own blocks.
@@ -195,15 +198,27 @@ impl Scene {
         self.marked.get(&node).map(|mark| self.marks.name(*mark))
     }
 
+    /// The node with this whole name.
     pub fn node(&self, spot: &Spot) -> Result<NodeId, String> {
+        self.node_in(NO_ROOM, spot)
+    }
+
+    /// The node that a name means in a room.
+    pub fn node_in(&self, room: RoomId, spot: &Spot) -> Result<NodeId, String> {
         let (at, face, part) = match spot {
-            Spot::Mark(mark) => return Ok(self.marks[self.marks.find(mark)?]),
+            Spot::Mark(mark) => return Ok(self.marks[self.find_in(room, &self.marks, mark)?]),
             Spot::Face { at, face, part } => (*at, *face, part.as_deref()),
         };
-        let part = part.map(|name| if name.is_empty() { Ok(GROUND) } else { self.parts.find(name) });
-        let part = part.transpose()?;
+        let part = part.map(|name| self.find_part(room, name)).transpose()?;
+        let room = part.map_or(room, |part| self.parts[part].room);
+        if room == NO_ROOM && self.has_rooms() {
+            return Err(format!(
+                "say in which room {at} is, as in `part = \"{}/\"`, or use a mark",
+                self.rooms.name(1)
+            ));
+        }
         let in_part = |index: &usize| part.is_none_or(|p| self.blocks[*index].part as PartId == p);
-        let blocks: SmallVec<[usize; 2]> = self.blocks_at(at).filter(in_part).collect();
+        let blocks: SmallVec<[usize; 2]> = self.blocks_at(room, at).filter(in_part).collect();
         let mut walkable = blocks.iter().filter(|index| self.blocks[**index].has_node(face));
         match (walkable.next(), walkable.next()) {
             (Some(block), None) => Ok(NodeId::new(*block, face)),
@@ -221,7 +236,10 @@ impl Scene {
             return Spot::Mark(mark.to_owned());
         }
         let (at, part) = (self.blocks[node.block()].cell, self.part_of(node));
-        let must_say = part != GROUND || self.blocks_at(at).any(|b| self.blocks[b].part != 0);
-        Spot::Face { at, face: node.face(), part: must_say.then(|| self.parts.name(part).to_owned()) }
+        let room = self.parts[part].room;
+        let name = if room == NO_ROOM { self.written_name(part) } else { self.parts.name(part) };
+        let must_say =
+            !name.is_empty() || self.blocks_at(room, at).any(|other| self.blocks[other].part as PartId != part);
+        Spot::Face { at, face: node.face(), part: must_say.then(|| name.to_owned()) }
     }
 }

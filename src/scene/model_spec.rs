@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::model::moved_box;
 use super::values::{Number, Triple};
-use super::{Form, Geometry, Model, Paint, Piece, Scene, Shape, turn};
+use super::{Form, Geometry, Model, NO_ROOM, Paint, Piece, RoomId, Scene, Shape, turn};
 use crate::art::{Art, ModelFile, Picture};
 use crate::named::Named;
 use crate::pack::Files;
@@ -150,7 +150,13 @@ pub(super) fn library() -> &'static Named<Model> {
 
 impl Scene {
     /// A pack's model takes the place of a built-in one of the same name.
-    pub(super) fn add_model(&mut self, name: &str, spec: &ModelSpec, files: &mut Files) -> Result<(), String> {
+    pub(super) fn add_model(
+        &mut self,
+        room: RoomId,
+        name: &str,
+        spec: &ModelSpec,
+        files: &mut Files,
+    ) -> Result<(), String> {
         if Shape::NAMED.iter().any(|(shape, _)| shape.eq_ignore_ascii_case(name)) {
             return Err(format!("a model cannot be called `{name}`, which is a shape"));
         }
@@ -159,18 +165,17 @@ impl Scene {
             self.file_load.add(&model, 1, "a level's models")?;
         }
         match library().position(name) {
-            Some(index) if self.models[index] == library()[index] => self.models[index] = model,
-            _ => drop(self.models.add(name, model)?),
+            Some(index) if room == NO_ROOM && self.models[index] == library()[index] => self.models[index] = model,
+            _ => drop(self.models.add(&self.qualified(room, name), model)?),
         }
         Ok(())
     }
 
-    pub(super) fn set_backdrop(&mut self, file: &str, files: &mut Files) -> Result<(), String> {
+    pub(super) fn load_backdrop(&mut self, file: &str, files: &mut Files) -> Result<Arc<Picture>, String> {
         let Art::Picture(picture) = self.load_art(file, files)? else {
             return Err("a backdrop is a picture, not a model".into());
         };
-        self.backdrop = Some(picture);
-        Ok(())
+        Ok(picture)
     }
 
     fn load_art(&mut self, file: &str, files: &mut Files) -> Result<Art, String> {

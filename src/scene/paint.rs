@@ -67,7 +67,7 @@ impl TryFrom<String> for Paint {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
 pub struct Palette {
     /// The top and the bottom of the picture.
     pub sky: [Rgb; 2],
@@ -105,10 +105,29 @@ impl Palette {
         [top, shaded(self.shade[0]), shaded(self.shade[1])]
     }
 
-    /// The tones that go with a top colour: a role's, if it is one's.
-    pub fn tones_of(&self, top: Rgb) -> [Rgb; 3] {
+    /// The paint that has this colour on top: a role, if it is one's.
+    pub fn paint_of(&self, top: Rgb) -> Paint {
         let role = Role::NAMED.iter().find(|(_, role)| self.roles[*role as usize].first() == Some(&top));
-        self.tones(role.map_or(Paint::Exact(top), |(_, role)| Paint::Role(*role)))
+        role.map_or(Paint::Exact(top), |(_, role)| Paint::Role(*role))
+    }
+
+    /// The palette that lies a share of the way to another. Its mist is the other's.
+    pub fn toward(&self, other: &Self, share: f32) -> Self {
+        let number = |from: f32, to: f32| from + (to - from) * share;
+        let color = |from: Rgb, to: Rgb| [0, 1, 2].map(|i| number(from[i].into(), to[i].into()).round() as u8);
+        let role = |(_, role): (&str, Role)| {
+            let [from, to] = [self, other].map(|palette| palette.tones(Paint::Role(role)));
+            (0..3).map(|side| color(from[side], to[side])).collect()
+        };
+        Self {
+            sky: [0, 1].map(|end| color(self.sky[end], other.sky[end])),
+            shade: [0, 1].map(|side| color(self.shade[side], other.shade[side])),
+            mist: other.mist,
+            corners: number(self.corners, other.corners),
+            stars: number(self.stars, other.stars),
+            scenery: number(self.scenery, other.scenery),
+            roles: Role::NAMED.map(role),
+        }
     }
 
     /// The names of the built-in palettes.

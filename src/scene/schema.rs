@@ -56,7 +56,7 @@ schema!(MarkSpec, |generator| { "anyOf": [generator.subschema_for::<CellSpec>(),
 
 pub(super) fn shape(_: &mut SchemaGenerator) -> Schema {
     let scene = Scene::default();
-    json_schema!({ "anyOf": [{ "enum": scene.shape_names() }, { "type": "string" }] })
+    json_schema!({ "anyOf": [{ "enum": scene.shape_names(super::NO_ROOM) }, { "type": "string" }] })
 }
 
 /// TOML has no null, so an editor must not offer one.

@@ -7,9 +7,9 @@ use mlua::{Function, MultiValue, Table, Value};
 
 use super::handles::handle_of;
 use crate::fault::{self, Fault};
-use crate::lattice::Dir;
+use crate::lattice::{Cell, Dir};
 use crate::limits;
-use crate::scene::{NodeId, Scene, Spot};
+use crate::scene::{NodeId, RoomId, Scene, Spot};
 use crate::sim::{Handle, Kind};
 
 pub type Read<T> = Result<T, Fault>;
@@ -188,6 +188,11 @@ impl Arg {
         numbers.try_into().map_or_else(|_| self.wrong("three numbers, as in { 0, 1, 0 }"), |n| Ok(DVec3::from_array(n)))
     }
 
+    pub fn cell(&self) -> Read<Cell> {
+        let cell = self.triple()?;
+        if cell == cell.round() { Ok(cell.as_ivec3()) } else { self.wrong("three whole numbers") }
+    }
+
     pub fn as_handle(&self) -> Option<Handle> {
         handle_of(&self.value)
     }
@@ -199,34 +204,31 @@ impl Arg {
 
     /// A mark's name, a cell, or a table with `at`, `face` and `part`.
     pub fn spot(&self) -> Read<Spot> {
-        let cell = |arg: &Self| {
-            let cell = arg.triple()?;
-            if cell == cell.round() { Ok(cell.as_ivec3()) } else { arg.wrong("three whole numbers") }
-        };
         match &self.value {
             Value::String(_) => Ok(Spot::Mark(self.text()?)),
             Value::Table(table) if table.raw_len() > 0 => {
-                Ok(Spot::Face { at: cell(self)?, face: Dir::PosY, part: None })
+                Ok(Spot::Face { at: self.cell()?, face: Dir::PosY, part: None })
             }
             Value::Table(_) => {
                 let options = self.options(&["at", "face", "part"])?;
                 let face = options.get("face").maybe(Self::dir)?.unwrap_or(Dir::PosY);
-                Ok(Spot::Face { at: cell(&options.get("at"))?, face, part: options.get("part").maybe(Self::text)? })
+                Ok(Spot::Face { at: options.get("at").cell()?, face, part: options.get("part").maybe(Self::text)? })
             }
             _ => self.wrong("a mark's name, a cell or a node"),
         }
     }
 
-    pub fn node(&self, scene: &Scene) -> Read<NodeId> {
+    /// `room` is the one that names and cells are meant in.
+    pub fn node(&self, scene: &Scene, room: RoomId) -> Read<NodeId> {
         match self.as_handle() {
             Some(Handle { kind: Kind::Node, index }) => Ok(NodeId(index)),
-            _ => Ok(scene.node(&self.spot()?)?),
+            _ => Ok(scene.node_in(room, &self.spot()?)?),
         }
     }
 
-    pub fn part(&self, scene: &Scene) -> Read<usize> {
+    pub fn part(&self, scene: &Scene, room: RoomId) -> Read<usize> {
         match self.value {
-            Value::String(_) => Ok(scene.parts.find(&self.text()?)?),
+            Value::String(_) => Ok(scene.find_in(room, &scene.parts, &self.text()?)?),
             _ => self.handle(Kind::Part).or_else(|_| self.wrong("a part or its name")),
         }
     }

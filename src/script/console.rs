@@ -29,12 +29,12 @@ impl Script {
         let (lua, globals, host) = (&self.sandbox.lua, &self.sandbox.globals, self.host.clone());
         let find = lua.create_function(move |_, name: String| {
             let sim = host.sim.borrow();
-            let world = sim.world();
+            let (world, room) = (sim.world(), host.room.get());
             let found = [
-                (Kind::Control, world.controls.position(&name)),
-                (Kind::Actor, world.actors.position(&name)),
-                (Kind::Figure, world.figures.position(&name)),
-                (Kind::Timer, world.timers.position(&name)),
+                (Kind::Control, world.scene.position_in(room, &world.controls, &name)),
+                (Kind::Actor, world.scene.position_in(room, &world.actors, &name)),
+                (Kind::Figure, world.scene.position_in(room, &world.figures, &name)),
+                (Kind::Timer, world.scene.position_in(room, &world.timers, &name)),
             ];
             Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
         })?;
@@ -50,7 +50,7 @@ impl Script {
         let expression = self.sandbox.compile_text(&source, &format!("return {code}"), &environment);
         let chunk = expression.or_else(|_| self.sandbox.compile(&source, &environment))?;
         self.enter(Phase::Handler)?;
-        self.sim_mut().edit();
+        self.host.room.set(self.sim_mut().edit().room);
         self.sandbox.call(&run, chunk)
     }
 }

@@ -5,7 +5,7 @@ use mlua::{IntoLua, IntoLuaMulti, MultiValue, Value};
 use super::api::{choice_value, name_of, node_handle};
 use super::host::{Cue, Phase, Topic};
 use super::observed::Reader;
-use super::{Place, Script};
+use super::{Place, Script, Touch};
 use crate::action::Effect;
 use crate::fault::{Fault, Site};
 use crate::scene::NodeId;
@@ -25,6 +25,7 @@ fn topic(event: &Event) -> Option<Topic> {
         Event::Arrive(actor) => of(Kind::Actor, actor, "arrive"),
         Event::Stop(actor) => of(Kind::Actor, actor, "stop"),
         Event::Fall(actor) => of(Kind::Actor, actor, "fall"),
+        Event::Push { actor, .. } => of(Kind::Actor, actor, "push"),
         Event::Rest(joint) => of(Kind::Joint, joint, "rest"),
         Event::Done(timer) => of(Kind::Timer, timer, "done"),
         Event::Signal(ref signal) => Topic::Named(signal.name.clone()),
@@ -52,6 +53,8 @@ impl Script {
             (*runs, self.is_check_due) = (*runs + 1, true);
         }
         let registry = self.host.registry.borrow();
+        self.host.room.set(registry.callbacks[callback].room);
+        self.host.touch(Touch::Callback(callback));
         let result = self.sandbox.call::<Value>(&registry.callbacks[callback].function, arguments);
         if self.sandbox.ran_away() {
             self.silenced.push(callback);
@@ -113,8 +116,12 @@ impl Script {
         self.host.reader.set(Reader::Handler);
         match *effect {
             Effect::Call(_) => {}
-            Effect::Walk { actor, node } => _ = self.host.steered_sim().walk(actor as usize, NodeId(node)),
+            Effect::Walk { actor, node } => {
+                self.host.touch_room_of(Handle { kind: Kind::Actor, index: actor });
+                self.host.steered_sim().walk(actor as usize, NodeId(node));
+            }
             Effect::Line(ref text) => self.host.cue(Cue::Line(text.to_string()))?,
+            Effect::Caption { ref text, seconds } => self.host.cue(Cue::Say { text: text.to_string(), seconds })?,
             Effect::Sound { ref name, pitch, volume } => {
                 self.host.cue(Cue::Sound { name: name.to_string(), pitch, volume })?
             }
@@ -126,13 +133,17 @@ impl Script {
         self.host.reader.set(if self.ornaments.handlers.contains(&handler) { Reader::Show } else { Reader::Handler });
         let (lua, sim) = (&self.sandbox.lua, self.sim());
         let argument = match *event {
-            Event::Use { control, value } => choice_value(lua, &sim.world().controls[control].values[value])?,
-            Event::Enter { actor, .. } | Event::Leave { actor, .. } => Handle::new(Kind::Actor, actor).into_lua(lua)?,
+            Event::Use { control, value } => choice_value(lua, &sim.world().controls[control].value(value))?,
+            Event::Enter { actor, .. } | Event::Leave { actor, .. } | Event::Push { by: actor, .. } => {
+                Handle::new(Kind::Actor, actor).into_lua(lua)?
+            }
             Event::Arrive(actor) | Event::Stop(actor) | Event::Fall(actor) => {
+                self.host.touch(Touch::Thing(Handle::new(Kind::Actor, actor)));
                 node_handle(sim.state().actors[actor].node).into_lua(lua)?
             }
             Event::Rest(joint) => {
                 self.host.observe(|observed| observed.turns = true);
+                self.host.touch(Touch::Thing(Handle::new(Kind::Joint, joint)));
                 Value::Integer(sim.state().joints[joint].stood.into())
             }
             Event::Step { .. } | Event::Done(_) | Event::Signal(_) | Event::Effect(_) | Event::Changed { .. } => {

@@ -105,4 +105,46 @@ local function repair(index)
   return changed
 end
 
-return { survey = survey, repair = repair }
+-- For each watched object, the watched objects and the roots that it holds. It is made when first needed.
+local holdings, root_positions
+
+local function list_holdings()
+  local is_watched = {}
+  holdings, root_positions = {}, {}
+  for index, root in ipairs(roots) do root_positions[root] = index - 1 end
+  for _, object in ipairs(watched) do is_watched[object] = true end
+  for index, object in ipairs(watched) do
+    local held = {}
+    local function hold(value)
+      if is_watched[value] or root_positions[value] then held[#held + 1] = value end
+    end
+    if type(object) == "function" then
+      for _, original in ipairs(copies[index]) do hold(original[2]) end
+    else
+      each(copies[index][1], function(key, value)
+        hold(key)
+        hold(value)
+      end)
+      hold(copies[index][2])
+    end
+    holdings[object] = held
+  end
+end
+
+-- The positions, from 0, of the roots that some functions and tables lead to. Any code can reach the namespaces.
+local function roots_reached(queue, prelude)
+  if not holdings then list_holdings() end
+  each(prelude.namespaces, function(_, namespace) queue[#queue + 1] = namespace end)
+  local seen, found = {}, {}
+  for _, object in ipairs(queue) do
+    if not seen[object] then
+      seen[object] = true
+      found[#found + 1] = root_positions[object]
+      local held = holdings[object] or {}
+      table.move(held, 1, #held, #queue + 1, queue)
+    end
+  end
+  return found
+end
+
+return { survey = survey, repair = repair, roots_reached = roots_reached }

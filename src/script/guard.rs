@@ -15,7 +15,7 @@ use crate::sim::packed::Token;
 
 pub(super) struct Guard {
     /// What `guard.lua` returns.
-    helper: Table,
+    pub helper: Table,
     watched: Table,
     /// One for each watched table and function.
     fingerprints: Vec<u64>,

@@ -7,13 +7,16 @@ use std::sync::Arc;
 use mlua::Function;
 
 use super::chunks::Place;
+use super::footprint::Footprint;
 use super::observed::{Observed, Reader, Sight};
+use super::rulings::Ruling;
 use super::sandbox::Services;
 use super::tweak::{Override, Tweak};
 use crate::fault::Fault;
 use crate::limits;
 use crate::maps::{FxHashMap, FxHashSet};
 use crate::pack::{Files, Source};
+use crate::scene::{NO_ROOM, RoomId, Scene};
 use crate::sim::{Handle, Sim};
 
 /// What a script may do just now. Each phase allows all that the later ones do.
@@ -48,6 +51,8 @@ pub(super) struct Callback {
     pub purpose: String,
     /// Where it was registered, for errors that have no better line.
     pub place: Option<Place>,
+    /// The room that its names and cells mean.
+    pub room: RoomId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +71,8 @@ pub(super) enum Subject {
     Layer(usize),
     Edit(usize),
     Follow(usize),
+    Parent(usize),
+    Palette(RoomId),
     Watch(usize),
     Lose,
     Win,
@@ -78,16 +85,42 @@ pub(super) struct Registry {
     pub handlers: FxHashMap<Topic, Vec<usize>>,
     pub rules: Vec<(Subject, usize)>,
     pub labels: Vec<usize>,
-    pub music: Option<usize>,
+    /// At most one for each room.
+    pub music: Vec<usize>,
+    pub rulings: Vec<Ruling>,
+    /// Whether a rule says what some control's handle moves with, so that such rules bear on play.
+    pub has_carried_handles: bool,
+    /// The subjects that have the one rule that they can have.
+    pub ruled: std::collections::BTreeSet<Subject>,
     pub tweaks: Vec<Tweak>,
     /// The names given to `level.state`, each with its position.
     pub states: FxHashMap<String, usize>,
     pub state_places: Vec<Option<Place>>,
     /// Where things were declared, for what `check` says of them.
     pub places: FxHashMap<Handle, Place>,
-    pub scenes: Vec<Arc<Source>>,
+    pub scenes: Vec<(RoomId, Arc<Source>)>,
     /// Whether a script has added to the scene.
     pub scripted_scene: bool,
+}
+
+impl Registry {
+    /// Lets each named event reach all who hear it. One that is raised in a room is `room/name`, and is heard there and
+    /// outside the rooms. One that is raised outside is heard everywhere.
+    pub fn connect_rooms(&mut self, scene: &Scene) {
+        let mut added: Vec<(String, usize)> = Vec::new();
+        for (topic, handlers) in &self.handlers {
+            let Topic::Named(name) = topic else { continue };
+            for &handler in handlers.iter().filter(|_| !name.contains('/')) {
+                let own = self.callbacks[handler].room;
+                let rooms = if own == NO_ROOM { 1..scene.rooms.len() } else { own..own + 1 };
+                added.extend(rooms.map(|room| (scene.qualified(room, name), handler)));
+            }
+        }
+        for (name, handler) in added {
+            let handlers = self.handlers.entry(Topic::Named(name.into())).or_default();
+            handlers.insert(handlers.partition_point(|earlier| *earlier < handler), handler);
+        }
+    }
 }
 
 pub(super) struct Host {
@@ -97,9 +130,13 @@ pub(super) struct Host {
     pub modules: RefCell<Vec<Arc<Source>>>,
     pub registry: RefCell<Registry>,
     pub phase: Cell<Phase>,
+    /// That of the code which is running.
+    pub room: Cell<RoomId>,
     pub overrides: BTreeMap<String, Override>,
     pub observed: RefCell<Observed>,
     pub reader: Cell<Reader>,
+    pub stays_in_one_room: Cell<bool>,
+    pub footprint: RefCell<Footprint>,
     /// How many bindings have been called, but for those that give a dragged control's value, and how many of those that can change the game.
     pub calls: Cell<u64>,
     pub writes: Cell<u64>,

@@ -8,6 +8,7 @@ mod budget;
 mod chunks;
 mod console;
 mod dispatch;
+mod footprint;
 mod guard;
 mod handles;
 mod host;
@@ -20,6 +21,7 @@ pub mod patterns;
 pub mod random;
 mod raw;
 mod rules;
+mod rulings;
 mod sandbox;
 mod snapshot;
 mod stopwatch;
@@ -37,6 +39,7 @@ use mlua::{Function, Table, Value};
 pub use api::{choice_value, find_choice, name_of};
 pub use chunks::Place;
 pub use dispatch::topic_words;
+pub use footprint::{Footprint, Touch};
 pub use host::Cue;
 pub use observed::{Observed, Sight};
 pub use ornaments::Ornaments;
@@ -47,6 +50,7 @@ pub use tweak::{Override, Tweak, TweakValue};
 use crate::fault::{Fault, Site};
 use crate::limits;
 use crate::pack::{Files, Source};
+use crate::scene::{NO_ROOM, RoomId};
 use crate::sim::{Handle, Sim};
 use guard::Guard;
 use host::{Host, Phase};
@@ -95,9 +99,12 @@ impl Script {
             modules: RefCell::default(),
             registry: RefCell::default(),
             phase: Cell::new(Phase::Loading),
+            room: Cell::new(NO_ROOM),
             overrides: overrides.clone(),
             observed: RefCell::default(),
             reader: Cell::new(observed::Reader::Show),
+            stays_in_one_room: Cell::new(false),
+            footprint: RefCell::default(),
             calls: Cell::new(0),
             writes: Cell::new(0),
             clock_watched: Cell::new(false),
@@ -126,7 +133,9 @@ impl Script {
         sandbox.arm(limits::LUA_INSTRUCTIONS, limits::LUA_TIME);
         let locals = console::run_keeping_locals(&sandbox, source)?;
         sandbox.budget.disarm(&sandbox.lua);
-        host.registry.borrow_mut().rules.sort();
+        host.registry.borrow_mut().group_rules(host.sim.borrow().world());
+        host.registry.borrow_mut().connect_rooms(&host.sim.borrow().world().scene);
+        host.sim.borrow_mut().follow_the_player();
         let guard = Guard::new(&sandbox, &mut kept.borrow_mut(), &host.registry.borrow().callbacks)?;
         let (host, source) = (host.clone(), source.clone());
         let (unpacked, console, silenced) = (None, None, Vec::new());
@@ -167,9 +176,9 @@ impl Script {
         Ref::map(self.host.registry.borrow(), |registry| &registry.tweaks[..])
     }
 
-    /// The scene files, in the order of loading.
-    pub fn scenes(&self) -> Vec<Arc<Source>> {
-        self.host.registry.borrow().scenes.clone()
+    /// The scene files of a room, in the order of loading.
+    pub fn scenes(&self, room: RoomId) -> Vec<Arc<Source>> {
+        self.host.registry.borrow().scenes.iter().filter(|scene| scene.0 == room).map(|scene| scene.1.clone()).collect()
     }
 
     pub fn observed(&self) -> RefMut<'_, Observed> {
@@ -230,7 +239,11 @@ impl Script {
     /// A hash of all that the level was made from: its scripts, its scenes and its tweaks' values.
     pub fn digest(&self) -> u64 {
         let (registry, mut hasher) = (self.host.registry.borrow(), xxhash_rust::xxh3::Xxh3Default::new());
-        for source in [&self.source].into_iter().chain(&*self.host.modules.borrow()).chain(&registry.scenes) {
+        for source in [&self.source]
+            .into_iter()
+            .chain(&*self.host.modules.borrow())
+            .chain(registry.scenes.iter().map(|scene| &scene.1))
+        {
             hasher.update(&source.text.len().to_le_bytes());
             hasher.update(source.text.as_bytes());
         }

@@ -74,6 +74,8 @@ pub struct Observed {
     pub poses: bool,
     /// Whether an actor was sent on a walk.
     pub steering: bool,
+    /// Whether another actor has become the one who is played.
+    pub switches: bool,
 }
 
 impl Observed {
@@ -85,7 +87,8 @@ impl Observed {
     }
 
     pub fn add(&mut self, other: &Self) {
-        let Self { locks, rules, handlers, facings, clocks, turns, locks_read, looks, poses, steering } = other;
+        let Self { locks, rules, handlers, facings, clocks, turns, locks_read, looks, poses, steering, switches } =
+            other;
         self.locks.add(locks);
         self.rules.add(rules);
         self.handlers.add(handlers);
@@ -96,5 +99,6 @@ impl Observed {
         self.looks |= looks;
         self.poses |= poses;
         self.steering |= steering;
+        self.switches |= switches;
     }
 }

@@ -95,7 +95,7 @@ fn function_names(script: &Script) -> FxHashSet<String> {
 fn find_callbacks(script: &Script, files: &mut [File]) {
     let registry = script.host.registry.borrow();
     let handlers: FxHashSet<_> = registry.handlers.values().flatten().collect();
-    let looks = registry.rules.iter().filter(|rule| script.look_channel(rule.0).is_some()).map(|rule| &rule.1);
+    let looks = registry.rules.iter().filter(|rule| script.is_for_show(rule.0)).map(|rule| &rule.1);
     let looks: FxHashSet<_> = looks.chain(&registry.labels).collect();
     let mut by_text: FxHashMap<(usize, usize), Vec<usize>> = FxHashMap::default();
     for (index, callback) in registry.callbacks.iter().enumerate() {

@@ -7,15 +7,20 @@ use super::api;
 use super::args::Arg;
 use super::host::{Phase, Subject};
 use super::observed::Reader;
+use super::rulings::Ruling;
 use crate::action::Channel;
 use crate::fault::Fault;
 use crate::limits;
+use crate::scene::NO_ROOM;
 use crate::sim::Outcome;
+
+/// Rules that read one another are asked so often while a room catches up. Any more changes are seen to happen.
+const CATCHING_UP_PASSES: usize = 16;
 
 impl Script {
     /// Whether a rule depends on a running timer, and so must be asked on every tick.
     pub fn watches_the_clock(&self) -> bool {
-        self.host.clock_watched.get() && self.sim().state().timers.iter().any(Option::is_some)
+        self.host.clock_watched.get() && self.sim().running_timers().next().is_some()
     }
 
     /// Finds out whether a rule reads a timer that is running in a state which this script did not play its way to.
@@ -32,31 +37,56 @@ impl Script {
     /// Asks every rule, and gives the simulation their answers.
     pub fn ask_rules(&mut self) -> Result<(), Fault> {
         let asks_locks = !self.defers_locks || self.sim().state().held.is_some();
-        self.ask(|subject| asks_locks || !matches!(subject, Subject::Allow(_)))
+        let is_everywhere = self.sim().is_loading();
+        self.ask(is_everywhere, |subject| asks_locks || !matches!(subject, Subject::Allow(_)))
+    }
+
+    /// The same for the rules of every room.
+    pub fn ask_all_rules(&mut self) -> Result<(), Fault> {
+        self.ask(true, |_| true)
+    }
+
+    /// Brings the room that has just been entered in line with its rules, before any handler sees it.
+    pub fn catch_up(&mut self) -> Result<(), Fault> {
+        for _ in 0..CATCHING_UP_PASSES {
+            let before = self.sim().state().clone();
+            self.ask(false, |subject| !matches!(subject, Subject::Watch(_) | Subject::Lose | Subject::Win))?;
+            self.sim_mut().settle();
+            if self.sim().state().stands_like(&before) {
+                break;
+            }
+        }
+        self.sim_mut().arrive();
+        Ok(())
     }
 
     /// Asks the locks that were deferred, as a tick of its own.
     pub fn ask_locks(&mut self) -> Result<(), Fault> {
-        let result = self.ask(|subject| matches!(subject, Subject::Allow(_)));
+        let result = self.ask(false, |subject| matches!(subject, Subject::Allow(_)));
         self.leave(result)
     }
 
-    fn ask(&mut self, is_wanted: impl Fn(Subject) -> bool) -> Result<(), Fault> {
+    fn ask(&mut self, is_everywhere: bool, is_wanted: impl Fn(Subject) -> bool) -> Result<(), Fault> {
         let host = self.host.clone();
         let registry = host.registry.borrow();
         if self.handled {
             self.keep()?;
         }
         self.answers.review(&host.sim.borrow(), registry.rules.len());
-        for (index, group) in
-            registry.rules.chunk_by(|a, b| a.0 == b.0).enumerate().filter(|(_, group)| is_wanted(group[0].0))
-        {
-            let is_for_show = self.look_channel(group[0].0).is_some();
-            if self.is_blind && is_for_show || self.answers.standing[index] {
+        let room = self.sim().state().room;
+        for (index, Ruling { rules, rooms }) in registry.rulings.iter().enumerate() {
+            let (subject, group) = (registry.rules[rules.start].0, &registry.rules[rules.clone()]);
+            let is_here = rooms.contains(&room) || rooms.contains(&NO_ROOM);
+            if !is_wanted(subject) || self.answers.standing[index] || !is_here && self.can_wait(subject, is_everywhere)
+            {
+                continue;
+            }
+            let is_for_show = self.is_for_show(subject);
+            if self.is_blind && is_for_show {
                 continue;
             }
             self.enter(Phase::Rule)?;
-            host.reader.set(match group[0].0 {
+            host.reader.set(match subject {
                 _ if is_for_show => Reader::Show,
                 Subject::Allow(_) => Reader::Lock,
                 _ => Reader::Rule,
@@ -71,14 +101,24 @@ impl Script {
                     .map_err(|fault| self.blame(callback, fault))?;
             }
             self.answers.standing[index] = host.calls.get() == calls;
-            match group[0].0 {
+            match subject {
                 Subject::Allow(control) => self.sim_mut().allow(control, holds),
                 Subject::Present(part) => self.sim_mut().set_present(part, holds),
                 Subject::Edit(edit) => self.sim_mut().set_edit(edit, holds),
-                Subject::Layer(_) | Subject::Follow(_) | Subject::Watch(_) | Subject::Lose | Subject::Win => {}
+                _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Whether a rule of another room need not be asked until the player is there.
+    fn can_wait(&self, subject: Subject, is_everywhere: bool) -> bool {
+        let sim = self.sim();
+        match subject {
+            Subject::Watch(watch) => sim.state().watched[watch].is_some() && !sim.is_awaited(watch),
+            Subject::Lose | Subject::Win => true,
+            _ => !is_everywhere,
+        }
     }
 
     /// How many instructions the rules that win the level take. The more of a win holds, the longer they tend to run.
@@ -89,7 +129,11 @@ impl Script {
         let _ = self.unobserved(|script| {
             let registry = host.registry.borrow();
             for (_, callback) in registry.rules.iter().rev().take_while(|rule| rule.0 == Subject::Win) {
+                if !script.sim().is_here(registry.callbacks[*callback].room) {
+                    continue;
+                }
                 script.enter(Phase::Rule)?;
+                host.room.set(registry.callbacks[*callback].room);
                 let ask = || script.sandbox.call::<()>(&registry.callbacks[*callback].function, ());
                 let (result, spent) = budget.count(&script.sandbox.lua, ask);
                 instructions += spent as u32;
@@ -100,7 +144,15 @@ impl Script {
         instructions
     }
 
-    pub(super) fn look_channel(&self, subject: Subject) -> Option<Channel> {
+    pub(super) fn is_for_show(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Palette(_) => true,
+            Subject::Parent(_) => !self.host.registry.borrow().has_carried_handles,
+            _ => self.look_channel(subject).is_some(),
+        }
+    }
+
+    fn look_channel(&self, subject: Subject) -> Option<Channel> {
         let Subject::Follow(follower) = subject else { return None };
         Some(self.sim().world().followers[follower].channel).filter(|channel| matches!(channel, Channel::Look(..)))
     }
@@ -109,11 +161,21 @@ impl Script {
     pub fn try_looks(&mut self) -> Result<(), Fault> {
         let host = self.host.clone();
         self.unobserved(|script| {
-            host.registry.borrow().rules.iter().try_for_each(|&(subject, callback)| {
-                let Some(channel) = script.look_channel(subject) else { return Ok(()) };
+            let registry = host.registry.borrow();
+            registry.rules.iter().try_for_each(|&(subject, callback)| {
+                if !script.sim().is_here(registry.callbacks[callback].room) || !script.is_for_show(subject) {
+                    return Ok(());
+                }
                 script.enter(Phase::Rule)?;
                 let Some(answer) = script.call(callback, ())? else { return Ok(()) };
-                api::read_value(&script.sim().world().scene, channel, &Arg::new(answer, "the rule's answer")).map(drop)
+                let answer = Arg::new(answer, "the rule's answer");
+                match (subject, script.look_channel(subject)) {
+                    (_, Some(channel)) => api::read_value(script.sim().world(), channel, &answer).map(drop),
+                    (Subject::Parent(figure), _) => {
+                        api::read_parent(script.sim().world(), figure, &answer, host.room.get()).map(drop)
+                    }
+                    _ => api::read_palette(&answer).map(drop),
+                }
             })
         })?;
         self.music()?;
@@ -135,9 +197,14 @@ impl Script {
             Subject::Layer(part) => sim.set_layer(part, answer.layer()?),
             Subject::Follow(follower) => {
                 let world = sim.world();
-                let to = api::read_value(&world.scene, world.followers[follower].channel, &answer)?;
+                let to = api::read_value(world, world.followers[follower].channel, &answer)?;
                 sim.follow(follower, to);
             }
+            Subject::Parent(figure) => {
+                let anchor = api::read_parent(sim.world(), figure, &answer, self.host.room.get())?;
+                sim.set_anchor(figure, anchor);
+            }
+            Subject::Palette(room) => sim.edit_room(room).palette = api::read_palette(&answer)?.map(Into::into),
             Subject::Watch(watch) => {
                 // Nil and false both mean no, so a change from one to the other is none.
                 let value = if answer.value.is_nil() { Value::Boolean(false) } else { answer.value };
@@ -146,7 +213,7 @@ impl Script {
                     "the rule's answer",
                     &[value].into_iter().collect(),
                 )?;
-                limits::at_most(packed.len(), limits::EVENT_BYTES, "bytes in a watched rule's answer")?;
+                limits::at_most(packed.len(), limits::WATCHED_BYTES, "bytes in a watched rule's answer")?;
                 sim.set_watched(watch, &packed);
             }
             Subject::Lose if answer.value.is_string() => sim.finish(Outcome::Lost(answer.text()?)),
@@ -158,9 +225,17 @@ impl Script {
         Ok(())
     }
 
+    /// Those of some callbacks that belong to the present room, or to none.
+    fn of_the_present_room(&self, callbacks: &[usize]) -> Vec<usize> {
+        let (registry, sim) = (self.host.registry.borrow(), self.sim());
+        callbacks.iter().copied().filter(|callback| sim.is_here(registry.callbacks[*callback].room)).collect()
+    }
+
     /// The name of the sound that should be playing as music.
     pub fn music(&mut self) -> Result<Option<String>, Fault> {
-        let Some(rule) = self.host.registry.borrow().music else { return Ok(None) };
+        let rules = self.of_the_present_room(&self.host.registry.borrow().music);
+        let room_of = |rule: &usize| self.host.registry.borrow().callbacks[*rule].room;
+        let Some(rule) = rules.into_iter().max_by_key(room_of) else { return Ok(None) };
         let mut name = None;
         let result = self.unobserved(|script| {
             script.enter(Phase::Rule)?;
@@ -173,7 +248,7 @@ impl Script {
 
     /// The texts of the HUD's labels.
     pub fn labels(&mut self) -> Result<Vec<String>, Fault> {
-        let labels = self.host.registry.borrow().labels.clone();
+        let labels = self.of_the_present_room(&self.host.registry.borrow().labels);
         let mut texts = Vec::new();
         let result = self.unobserved(|script| {
             labels.iter().try_for_each(|label| {

@@ -21,6 +21,8 @@ pub struct Override {
 #[derive(Clone, Debug)]
 pub struct Tweak {
     pub name: String,
+    /// As the script has it, without its room.
+    pub written_name: String,
     pub default: TweakValue,
     pub value: TweakValue,
     pub min: f64,
@@ -32,6 +34,13 @@ pub struct Tweak {
 }
 
 impl Tweak {
+    /// The name of the one that `level.seed` makes.
+    pub const SEED: &str = "seed";
+
+    pub fn is_seed(&self) -> bool {
+        self.written_name.is_empty()
+    }
+
     /// The value nearest to a number that the slider has.
     pub fn snap(&self, number: f64) -> f64 {
         let stepped = self.min + ((number - self.min) / self.step).round() * self.step;
@@ -65,8 +74,9 @@ impl Tweak {
     /// The script's text with the default replaced by the value, and nothing else changed.
     pub fn written_into(&self, text: &str) -> Result<String, String> {
         let words = words(text);
-        let is_name =
-            |word: &str| word.len() > 1 && word.starts_with(['"', '\'']) && word[1..word.len() - 1] == self.name;
+        let is_name = |word: &str| {
+            word.len() > 1 && word.starts_with(['"', '\'']) && word[1..word.len() - 1] == self.written_name
+        };
         let default_of = |call: &[Range<usize>]| {
             let spelt: Vec<&str> = call.iter().take(8).map(|range| &text[range.clone()]).collect();
             match spelt[..] {

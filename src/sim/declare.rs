@@ -11,14 +11,15 @@ use super::{State, Timer, World};
 use crate::graph::Edit;
 use crate::lattice::{Dir, Pose};
 use crate::limits;
-use crate::scene::{PartId, Scene};
+use crate::scene::{GROUND, PartId, RoomId, Scene};
+
+const PLAIN_LOOK: Look = [DVec3::ZERO, DVec3::ZERO, DVec3::ONE, DVec3::ONE, DVec3::X];
 
 impl Default for Sim {
     fn default() -> Self {
-        let camera = [DVec3::ZERO, DVec3::ZERO, DVec3::ONE, DVec3::ONE, DVec3::X];
         Self {
             world: World::default(),
-            state: State { looks: vec![camera], parts: vec![PartState::default()], ..State::default() },
+            state: State { looks: vec![PLAIN_LOOK], parts: vec![PartState::default()], ..State::default() },
             graph: None,
             events: VecDeque::new(),
             changed: true,
@@ -27,6 +28,7 @@ impl Default for Sim {
             defers_graph: false,
             occupancy: Default::default(),
             released: None,
+            is_arriving: false,
             loading: Some(0),
             action_steps: None,
             motions_begun: 0,
@@ -46,12 +48,56 @@ impl Sim {
         self.loading = None;
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
     pub fn build<T>(&mut self, change: impl FnOnce(&mut Arc<Scene>) -> T) -> T {
         self.graph = None;
         self.note(true);
         let result = change(&mut self.world.scene);
         self.state.parts.resize(self.world.scene.parts.len(), PartState::default());
         result
+    }
+
+    pub fn add_camera(&mut self, room: RoomId) -> Result<(), String> {
+        let figure = self.add_unseen_figure(self.world.scene.rooms[room].ground, "(camera)")?;
+        self.world.cameras.push(figure);
+        Ok(())
+    }
+
+    /// The figure whose colour and opacity a part has.
+    pub fn part_look(&mut self, part: PartId) -> Result<usize, String> {
+        if !self.world.part_looks.contains_key(&part) {
+            let figure = self.add_unseen_figure(part, "(look)")?;
+            self.world.part_looks.insert(part, figure);
+        }
+        Ok(self.world.part_looks[&part])
+    }
+
+    fn add_unseen_figure(&mut self, part: PartId, suffix: &str) -> Result<usize, String> {
+        let parts = &self.world.scene.parts;
+        let figure = Figure {
+            model: None,
+            anchor: Anchor::Part(part),
+            layer: None,
+            home: parts[part].room,
+            has_parent_rule: false,
+        };
+        self.add_figure(&format!("{} {suffix}", parts.name(part)), figure, PLAIN_LOOK)
+    }
+
+    /// A room's ground as a part that can have a joint. The props that stand on it go along.
+    pub fn movable_ground(&mut self, room: RoomId) -> Result<PartId, String> {
+        let before = self.world.scene.rooms[room].ground;
+        if before != GROUND {
+            return Ok(before);
+        }
+        let ground = self.build(|scene| Arc::make_mut(scene).movable_ground(room))?;
+        for figure in self.world.figures.iter_mut().skip(1).filter(|figure| figure.anchor == Anchor::Part(GROUND)) {
+            figure.anchor = Anchor::Part(ground);
+        }
+        Ok(ground)
     }
 
     pub fn add_joint(&mut self, part: PartId, axis: Dir, hinge: bool) -> Result<usize, String> {
@@ -109,8 +155,14 @@ impl Sim {
             if self.carrier(part).is_some() || self.world.joints.position(part_name).is_some() {
                 return Err(format!("the part `{part_name}` moves already, so it cannot be carried"));
             }
-            if scene.parts[part].parent != 0 || scene.is_within(scene.part_of(actor.start), part) {
+            if scene.is_ground(part)
+                || !scene.is_ground(scene.parts[part].parent)
+                || scene.is_within(scene.part_of(actor.start), part)
+            {
                 return Err(format!("the carried part `{part_name}` can have no parent, and cannot hold its carrier"));
+            }
+            if scene.parts[part].room != scene.room_of(actor.start) {
+                return Err(format!("the carried part `{part_name}` must be in its carrier's room"));
             }
         }
         actor.figure = self.world.figures.len();
@@ -119,7 +171,12 @@ impl Sim {
         if self.world.actors.position(name).is_some() {
             return Err(format!("the actor `{name}` is declared twice"));
         }
-        self.add_figure(name, Figure { model, anchor: Anchor::Actor(index), layer: None }, look)?;
+        let home = self.world.scene.room_of(actor.start);
+        self.add_figure(
+            name,
+            Figure { model, anchor: Anchor::Actor(index), layer: None, home, has_parent_rule: false },
+            look,
+        )?;
         if actor.carries.is_some() {
             self.graph = None;
             self.note(true);

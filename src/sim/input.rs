@@ -1,6 +1,6 @@
 //! What a player can do.
 
-use super::{Anchor, Choice, Event, Grip, Outcome, Sim};
+use super::{Anchor, Choice, Control, Event, Grip, Outcome, Sim};
 use crate::scene::{GROUND, NodeId, PartId};
 
 /// A control's value is an index into its list.
@@ -26,6 +26,7 @@ pub enum Refusal {
     NoPlayer,
     NoPath { actor: usize, to: NodeId },
     Locked(usize),
+    Elsewhere(usize),
     NotDraggable(usize),
     HandFull(usize),
     NothingHeld,
@@ -37,7 +38,9 @@ impl Sim {
         let held = self.state.held.map(Refusal::HandFull);
         let silence =
             self.silence().filter(|why| *why != Refusal::Cutscene || !self.world.controls[control].is_question);
-        silence.or(held).or((!self.is_allowed(control)).then_some(Refusal::Locked(control)))
+        let elsewhere = (!self.world.controls[control].is_question && !self.has_control_here(control))
+            .then_some(Refusal::Elsewhere(control));
+        silence.or(held).or(elsewhere).or((!self.is_allowed(control)).then_some(Refusal::Locked(control)))
     }
 
     /// Whether a control's rules allow it, and it has not vanished; or whether its question is being asked.
@@ -45,11 +48,29 @@ impl Sim {
         if self.world.controls[control].is_question {
             return self.questions().iter().any(|(asked, _)| *asked == control);
         }
-        self.state.controls[control].allowed && !self.has_vanished(control)
+        self.state.controls[control].allowed && !self.is_on_absent_parts(control)
+    }
+
+    /// Whether the player has no sight of a control.
+    pub fn has_vanished(&self, control: usize) -> bool {
+        !self.has_control_here(control) || self.is_on_absent_parts(control)
+    }
+
+    /// Whether the keyboard goes to it in its turn. A question has buttons of its own.
+    pub fn can_be_selected(&self, control: usize) -> bool {
+        !self.has_vanished(control) && !self.world.controls[control].is_question
+    }
+
+    /// One that belongs to no room is where the things are that show it.
+    fn has_control_here(&self, control: usize) -> bool {
+        let (world, control) = (&self.world, &self.world.controls[control]);
+        let parts = control.parts_of(world).map(|part| self.has_part_here(part));
+        let mut shown = parts.chain(control.figures_of(world).map(|figure| self.has_figure_here(figure))).peekable();
+        if shown.peek().is_none() { self.is_here(control.room) } else { shown.any(|is_here| is_here) }
     }
 
     /// Whether a control is found by pointing at something, and all of that is on parts that are not there.
-    pub fn has_vanished(&self, control: usize) -> bool {
+    fn is_on_absent_parts(&self, control: usize) -> bool {
         let (world, control) = (&self.world, &self.world.controls[control]);
         let under = |figure| self.part_under(figure);
         let mut parts = control.parts_of(world).chain(control.figures_of(world).map(under)).peekable();
@@ -61,7 +82,7 @@ impl Sim {
     fn part_under(&self, mut figure: usize) -> PartId {
         let scene = &self.world.scene;
         loop {
-            match self.world.figures[figure].anchor {
+            match self.anchor(figure) {
                 Anchor::Part(part) => return part,
                 Anchor::Node(node) => return scene.part_of(node),
                 // An actor falls when its node goes, and stays in sight, unless it is seen as a part.
@@ -85,7 +106,9 @@ impl Sim {
                 self.silence().map_or(Ok(()), Err)?;
                 let led = self.state.held.filter(|held| matches!(self.world.controls[*held].grip, Grip::Actor(_)));
                 led.map_or(Ok(()), |held| Err(Refusal::HandFull(held)))?;
-                self.send(self.world.player.ok_or(Refusal::NoPlayer)?, to)
+                let player = self.played().ok_or(Refusal::NoPlayer)?;
+                // A click on the room that is fading away must not bring the player back to it.
+                if self.is_changing_rooms(player) { Ok(()) } else { self.send(player, to) }
             }
             Input::Use { control, value } => {
                 self.obstacle(control).map_or(Ok(()), Err)?;
@@ -111,6 +134,16 @@ impl Sim {
         }
     }
 
+    /// The positions of a control's values. One that lists none has those of the nodes that its actor can get to.
+    pub fn values_of(&mut self, control: usize) -> Vec<usize> {
+        match &self.world.controls[control] {
+            Control { grip: Grip::Actor(actor), values, .. } if values.is_empty() => {
+                self.reach(*actor, true).into_iter().map(|node| node.0 as usize).collect()
+            }
+            control => (0..control.values.len()).collect(),
+        }
+    }
+
     /// Sets a control whatever its locks say.
     pub fn operate(&mut self, control: usize, value: usize) -> Result<(), Refusal> {
         self.steer(control, value)?;
@@ -126,8 +159,8 @@ impl Sim {
 
     fn steer(&mut self, control: usize, value: usize) -> Result<(), Refusal> {
         let control = &self.world.controls[control];
-        match (&control.grip, &control.values[value]) {
-            (&Grip::Actor(actor), &Choice::Node(to)) => self.send(actor, to),
+        match control.grip {
+            Grip::Actor(actor) if let Choice::Node(to) = control.value(value) => self.send(actor, to),
             _ => Ok(()),
         }
     }
@@ -167,6 +200,7 @@ impl Sim {
                 format!("{} is not being asked", control(index))
             }
             Refusal::Locked(index) => format!("{} is locked", control(index)),
+            Refusal::Elsewhere(index) => format!("{} is in another room", control(index)),
             Refusal::NotDraggable(index) => format!("{} is tapped, not dragged", control(index)),
             Refusal::HandFull(index) => format!("{} is still held", control(index)),
             Refusal::NothingHeld => "no control is held".into(),
@@ -174,7 +208,10 @@ impl Sim {
                 let reach = self.reach(actor, false);
                 let layout = self.graph().layout();
                 let on_screen = |node| crate::lattice::flatten(layout.face(node).0.cell.as_vec3());
-                let nearest = reach.iter().min_by_key(|node| on_screen(**node).distance(on_screen(to)).to_bits());
+                let is_elsewhere = |node| layout.scene().room_of(node) != layout.scene().room_of(to);
+                let nearest = reach
+                    .iter()
+                    .min_by_key(|node| (is_elsewhere(**node), on_screen(**node).distance(on_screen(to)).to_bits()));
                 let (goal, nearest) = (layout.scene().spot(to), layout.scene().spot(*nearest.unwrap_or(&to)));
                 format!("no path to {goal}: the nearest reachable node is {nearest}")
             }

@@ -6,6 +6,7 @@ mod motion;
 pub mod packed;
 mod passage;
 mod rest;
+mod rooms;
 mod stance;
 mod state;
 mod story;
@@ -20,15 +21,15 @@ pub use motion::SETTLING;
 pub use packed::{Handle, Kind};
 pub use rest::Motion;
 pub use state::{
-    ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, PartState, Run, State, Stride,
+    ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, PartState, RoomState, Run, State, Stride,
 };
 pub use world::{Actor, Anchor, CAMERA, Choice, Control, Entrance, Figure, Follower, Grip, Joint, Timer, World};
 
 use crate::action::{Channel, Effect, Signal};
 use crate::graph::Graph;
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Event {
     Use {
         control: usize,
@@ -52,6 +53,11 @@ pub enum Event {
     /// The actor's walk has ended short of its goal.
     Stop(usize),
     Fall(usize),
+    /// Another has tried to step onto the actor's node.
+    Push {
+        actor: usize,
+        by: usize,
+    },
     /// The joint has come to rest.
     Rest(usize),
     /// The timer has run out.
@@ -82,6 +88,8 @@ pub struct Sim {
     occupancy: passage::Occupancy,
     /// The control that has just been let go of: its joints are where the hand left them.
     released: Option<usize>,
+    /// Whether the room has just changed, and its rules are yet to catch up.
+    is_arriving: bool,
     /// While loading, how many actions have been run.
     loading: Option<u32>,
     /// The size of all running actions, if known.
@@ -117,6 +125,7 @@ impl Sim {
         self.events.clear();
         self.restores += 1;
         self.occupancy.forget();
+        self.is_arriving = false;
         (self.changed, self.released, self.action_steps) = (false, None, None);
     }
 
@@ -171,9 +180,13 @@ impl Sim {
     pub fn advance(&mut self, ticks: u32) {
         self.advance_motion(ticks);
         self.settle();
+        // The tick belongs to the room in which it began.
+        let rooms = [NO_ROOM, self.state.room];
         self.advance_actors(ticks);
         for timer in 0..self.state.timers.len() {
-            let Some(left) = self.state.timers[timer] else { continue };
+            let Some(left) = self.state.timers[timer].filter(|_| rooms.contains(&self.world.timers[timer].room)) else {
+                continue;
+            };
             self.state.timers[timer] = left.checked_sub(ticks).filter(|left| *left > 0);
             if self.state.timers[timer].is_none() {
                 self.raise(Event::Done(timer));
@@ -201,15 +214,19 @@ impl Sim {
     /// Ticks until something other than smooth motion happens, if anything will.
     pub fn horizon(&self) -> Option<u32> {
         let state = &self.state;
-        let runs = state.runs.iter().filter(|run| !run.paused).filter_map(|run| run.action.horizon());
+        let runs = self.running().filter_map(|run| run.action.horizon());
         let glides = state.follows.iter().filter_map(|follow| Some(follow.glide.as_ref()?.left()));
         let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|s| s.ticks.saturating_sub(s.elapsed));
-        runs.chain(glides).chain(strides).chain(state.timers.iter().flatten().copied()).min().map(|ticks| ticks.max(1))
+        runs.chain(glides)
+            .chain(strides)
+            .chain(self.running_timers().map(|(_, left)| left))
+            .min()
+            .map(|ticks| ticks.max(1))
     }
 
     /// Whether a cutscene holds the player's input.
     pub fn is_blocked(&self) -> bool {
-        self.state.runs.iter().any(|run| run.blocking && !run.paused)
+        self.running().any(|run| run.blocking)
     }
 
     /// Whether a rule is moving a joint.
@@ -219,7 +236,7 @@ impl Sim {
     }
 
     pub fn player(&self) -> Option<&ActorState> {
-        self.world.player.map(|player| &self.state.actors[player])
+        self.played().map(|player| &self.state.actors[player])
     }
 
     /// Ends the game, unless it has ended.
@@ -230,7 +247,7 @@ impl Sim {
         let name = outcome.name();
         self.state.outcome = outcome;
         self.let_go();
-        if let Some(player) = self.world.player {
+        if let Some(player) = self.played() {
             self.halt(player);
         }
         for (timer, left) in self.world.timers.iter().zip(&mut self.state.timers) {

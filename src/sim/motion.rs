@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Event, Gait, Run, Sim, State};
 use crate::action::{Action, Channel, Effect, Pace, Signal, Target, Tween};
 use crate::limits;
-use crate::scene::PartId;
+use crate::scene::{PartId, RoomId};
 
 /// How long a part takes to settle once the hand lets go.
 pub const SETTLING: Pace = Pace::Seconds(0.2);
@@ -85,8 +85,8 @@ impl Sim {
             return;
         }
         let mut runs = std::mem::take(&mut self.state.runs);
-        let before = runs.len();
-        self.moving(|mover| runs.retain_mut(|run| run.paused || !run.action.advance(ticks, mover)));
+        let (before, room) = (runs.len(), self.state.room);
+        self.moving(|mover| runs.retain_mut(|run| !run.is_running(room) || !run.action.advance(ticks, mover)));
         if runs.len() < before {
             (self.action_steps, self.changed) = (None, true);
         }
@@ -112,8 +112,14 @@ impl Sim {
         self.state.follows = follows;
     }
 
-    /// Starts an action, in place of any other of its name.
-    pub fn run(&mut self, mut action: Action, name: Option<Arc<str>>, blocking: bool) -> Result<(), String> {
+    /// Starts an action, in place of any other of its name. One of another room starts when that is entered.
+    pub fn run(
+        &mut self,
+        mut action: Action,
+        name: Option<Arc<str>>,
+        blocking: bool,
+        room: RoomId,
+    ) -> Result<(), String> {
         let is_ruled =
             |step: &Action| matches!(step, Action::Tween(t) if self.world.follower_of.contains_key(&t.channel));
         if action.any(&mut |step| is_ruled(step)) {
@@ -125,20 +131,21 @@ impl Sim {
         let runs = &self.state.runs;
         let steps = self.action_steps.unwrap_or_else(|| runs.iter().map(|run| run.action.size()).sum()) + action.size();
         limits::at_most(steps, limits::ACTION_STEPS, "steps in running actions")?;
-        if !self.moving(|mover| action.advance(0, mover)) {
-            self.push_run(action, name, blocking);
+        if !self.is_here(room) || !self.moving(|mover| action.advance(0, mover)) {
+            self.push_run(action, name, blocking, room);
             self.action_steps = Some(steps);
-            if blocking {
+            if blocking && self.is_here(room) {
                 self.let_go();
-                self.world.player.into_iter().for_each(|player| self.halt(player));
+                self.played().into_iter().for_each(|player| self.halt(player));
             }
         }
         Ok(())
     }
 
-    pub(super) fn push_run(&mut self, action: Action, name: Option<Arc<str>>, blocking: bool) {
+    pub(super) fn push_run(&mut self, action: Action, name: Option<Arc<str>>, blocking: bool, room: RoomId) {
         let from_load = self.loading.as_mut().map(|count| std::mem::replace(count, *count + 1));
-        self.state.runs.push(Run { action, name, blocking, paused: false, from_load });
+        self.state.runs.push(Run { action, name, blocking, paused: false, from_load, room });
+        self.sort_runs();
         self.motions_begun += 1;
         self.changed = true;
     }
@@ -175,9 +182,10 @@ impl Sim {
             self.note(true);
         }
         glide.begin(from);
-        let snaps = self.loading.is_some() || glide.left() == 0 || (from == to && glide.pace != SETTLING);
+        let is_unseen = self.is_loading() || self.is_arriving || !self.has_channel_here(channel);
+        let snaps = is_unseen || glide.left() == 0 || (from == to && glide.pace != SETTLING);
         // Only a joint that nobody is stepping across may jump.
-        let must_wait = self.loading.is_none() && self.moving(|mover| mover.is_stalled(channel));
+        let must_wait = !is_unseen && self.moving(|mover| mover.is_stalled(channel));
         if snaps && !must_wait {
             self.state.set_value(channel, to);
             self.state.follows[index].glide = None;

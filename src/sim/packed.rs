@@ -100,6 +100,23 @@ pub fn tokens(mut bytes: &[u8]) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// The bytes of each whole value, one after another.
+pub fn values(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (start, mut due) = (bytes, 1_u64);
+        while due > 0 {
+            let token;
+            (token, bytes) = take_token(bytes)?;
+            due = match token {
+                Token::Table(items, keys) => due - 1 + u64::from(items) + 2 * u64::from(keys),
+                Token::Root(_, true) => due,
+                _ => due - 1,
+            };
+        }
+        Some(&start[..start.len() - bytes.len()])
+    })
+}
+
 /// Replaces each handle, with nil where `matching` has none.
 pub fn translate(bytes: &[u8], mut matching: impl FnMut(Handle) -> Option<Handle>) -> Vec<u8> {
     let mut translated = Vec::with_capacity(bytes.len());

@@ -16,7 +16,7 @@ pub enum Motion {
 
 impl Run {
     fn will_end(&self) -> bool {
-        !self.paused && !self.action.is_endless()
+        !self.action.is_endless()
     }
 
     fn motion(&self) -> Motion {
@@ -40,7 +40,7 @@ impl Sim {
         let waits_for_the_hand = |actor: &ActorState| actor.stride.is_none() && state.held.is_some();
         let walks = (0..state.actors.len()).filter(move |index| {
             let now = &state.actors[*index];
-            !self.world.actors[*index].roams && now.is_walking() && !waits_for_the_hand(now)
+            !self.world.actors[*index].roams && self.is_under_way(*index) && !waits_for_the_hand(now)
         });
         let glides = (0..state.follows.len()).filter(|index| state.follows[*index].glide.is_some());
         walks.map(Motion::Walk).chain(glides.map(Motion::Follower))
@@ -48,17 +48,17 @@ impl Sim {
 
     /// All that is under way and will end. Loops, patrols and timers do not count.
     pub fn motions(&self) -> impl Iterator<Item = Motion> {
-        self.walks_and_glides().chain(self.state.runs.iter().filter(|run| run.will_end()).map(Run::motion))
+        self.walks_and_glides().chain(self.running().filter(|run| run.will_end()).map(Run::motion))
     }
 
     /// Whether there are no [`Self::motions`].
     pub fn is_at_rest(&self) -> bool {
-        self.walks_and_glides().next().is_none() && !self.state.runs.iter().any(Run::will_end)
+        self.walks_and_glides().next().is_none() && !self.running().any(Run::will_end)
     }
 
     /// Whether a cutscene holds the player's input, and will end.
     pub fn is_in_a_finite_cutscene(&self) -> bool {
-        self.state.runs.iter().any(|run| run.blocking && run.will_end())
+        self.running().any(|run| run.blocking && run.will_end())
     }
 
     /// Grows whenever a motion begins. It is no part of the state.

@@ -8,7 +8,7 @@ use super::{Event, Joint, Sim};
 use crate::action::{Action, Channel, Ease, Tween};
 use crate::graph::{Graph, Stance};
 use crate::lattice::Pose;
-use crate::scene::{NodeId, PartId, Scene};
+use crate::scene::{NO_ROOM, NodeId, PartId, Scene};
 
 impl Joint {
     /// How the joint at a stop moves its part within its parent.
@@ -41,6 +41,7 @@ impl Sim {
     pub fn derive_graph(&self) -> Graph {
         let mut graph = Graph::new(Arc::clone(&self.world.scene), self.stances(), self.world.edits.clone());
         self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, active.0));
+        graph.show(self.state.room);
         graph
     }
 
@@ -89,6 +90,7 @@ impl Sim {
         };
         self.stances().into_iter().enumerate().for_each(|(part, stance)| graph.place(part, stance));
         self.state.edits.iter().enumerate().for_each(|(edit, active)| graph.activate(edit, active.0));
+        graph.show(self.state.room);
         self.graph = Some(graph);
     }
 
@@ -124,7 +126,7 @@ impl Sim {
                 let to = glam::DVec3::X * position.round();
                 let mut settle = Tween::new(Channel::Joint(index as u32), to, super::motion::SETTLING, Ease::default());
                 settle.begin(glam::DVec3::X * position);
-                self.push_run(Action::Tween(settle), None, false);
+                self.push_run(Action::Tween(settle), None, false, NO_ROOM);
                 loose = true;
             }
             let joint = &mut self.state.joints[index];
@@ -169,7 +171,7 @@ impl Sim {
             stances[part].carried = true;
             stances[part].loose = if self.state.actors[actor].stride.is_some() { part } else { 0 };
         }
-        for part in 1..stances.len() {
+        for part in scene.outermost_first() {
             let (outer, own, rules) = (stances[scene.parts[part].parent], stances[part], self.state.parts[part]);
             stances[part] = Stance {
                 pose: outer.pose.after(&own.pose),
@@ -182,7 +184,8 @@ impl Sim {
         for (part, actor) in carriers() {
             let (now, start) = (node(actor), self.world.actors[actor].start);
             let under = stances[scene.part_of(now)];
-            let shift: IVec3 = under.pose.cell(scene.blocks[now.block()].cell) - scene.blocks[start.block()].cell;
+            let home = stances[scene.parts[part].parent].pose.cell(scene.blocks[start.block()].cell);
+            let shift: IVec3 = under.pose.cell(scene.blocks[now.block()].cell) - home;
             for inner in (part..stances.len()).filter(|inner| scene.is_within(*inner, part)) {
                 stances[inner].pose = Pose::shifted(shift).after(&stances[inner].pose);
                 if stances[inner].loose == 0 {

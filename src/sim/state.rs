@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Handle;
+use super::{Anchor, Handle};
 use crate::action::{Action, Channel, Tween};
 use crate::lattice::Dir;
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId, Palette, RoomId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
@@ -124,6 +124,25 @@ pub struct Run {
     pub paused: bool,
     /// For one that began while the level loaded, how many began before it.
     pub from_load: Option<u32>,
+    /// It stands still while the player is in another.
+    #[serde(default)]
+    pub room: RoomId,
+}
+
+impl Run {
+    #[inline]
+    pub fn is_running(&self, present: RoomId) -> bool {
+        !self.paused && (self.room == NO_ROOM || self.room == present)
+    }
+}
+
+/// How a room is shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RoomState {
+    /// That of [`NO_ROOM`] is in the state itself.
+    pub focus: Option<Handle>,
+    /// What its rule says, if it has one.
+    pub palette: Option<Arc<Palette>>,
 }
 
 /// One value for each [`crate::action::Property`].
@@ -147,6 +166,21 @@ pub struct State {
     /// The last answer of each watched rule, packed.
     #[serde(default)]
     pub watched: Vec<Option<Arc<[u8]>>>,
+    /// The room that is played and shown.
+    #[serde(default)]
+    pub room: RoomId,
+    /// Up to the last one that has any.
+    #[serde(default)]
+    pub rooms: Vec<RoomState>,
+    /// The actor who is played, if that is not the level's own player.
+    #[serde(default)]
+    pub played: Option<usize>,
+    /// Where the player came into the room, and returns to after a fall.
+    #[serde(default)]
+    pub entry: Option<NodeId>,
+    /// The figures whose parent follows a rule, in order.
+    #[serde(default)]
+    pub parents: Vec<(usize, Anchor)>,
     /// The state of `math.random`.
     pub random: u64,
     /// The `level.state` tables, packed.
@@ -171,6 +205,11 @@ impl State {
             looks,
             focus,
             watched,
+            room,
+            rooms,
+            played,
+            entry,
+            parents,
             random,
             kept,
         } = other;
@@ -185,6 +224,11 @@ impl State {
         self.runs.clone_from(runs);
         self.looks.clone_from(looks);
         self.watched.clone_from(watched);
+        self.rooms.clone_from(rooms);
+        self.parents.clone_from(parents);
+        self.room = *room;
+        self.played = *played;
+        self.entry = *entry;
         self.kept.clone_from(kept);
         (self.held, self.focus, self.random) = (*held, *focus, *random);
     }
@@ -199,7 +243,12 @@ impl State {
             actors,
             follows,
             runs,
+            room,
             outcome: _,
+            rooms: _,
+            played: _,
+            entry: _,
+            parents: _,
             controls: _,
             timers: _,
             looks: _,
@@ -209,7 +258,7 @@ impl State {
             kept: _,
         } = self;
         (held, joints, parts, edits) == (&other.held, &other.joints, &other.parts, &other.edits)
-            && (actors, follows, runs) == (&other.actors, &other.follows, &other.runs)
+            && (actors, follows, runs, room) == (&other.actors, &other.follows, &other.runs, &other.room)
     }
 
     pub fn value(&self, channel: Channel) -> DVec3 {

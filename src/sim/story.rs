@@ -10,7 +10,7 @@ impl Sim {
     /// What `pick` finds among the steps that are under way.
     fn current<T>(&self, pick: impl Fn(&Action) -> Option<T>) -> Vec<T> {
         let mut found = Vec::new();
-        for run in self.state.runs.iter().filter(|run| !run.paused) {
+        for run in self.running() {
             run.action.each_current(&mut |step| found.extend(pick(step)));
         }
         found
@@ -29,6 +29,12 @@ impl Sim {
         })
     }
 
+    /// Whether a story that is under way waits for a watched rule.
+    pub fn is_awaited(&self, watch: usize) -> bool {
+        let waits = |step: &Action| matches!(step, Action::Wait { until, .. } if *until == Until::Holds(watch as u32));
+        self.running().any(|run| run.action.any(&mut |step| waits(step)))
+    }
+
     pub(super) fn answer(&mut self, control: usize, answer: usize) {
         self.end_waits(|step| match step {
             Action::Ask(question) if question.control as usize == control => {
@@ -43,7 +49,7 @@ impl Sim {
     pub(super) fn resume_stories(&mut self) {
         let is_met = |until: &Until| match *until {
             Until::Settled => true,
-            Until::Still(actor) => !self.state.actors[actor as usize].is_walking(),
+            Until::Still(actor) => !self.is_under_way(actor as usize),
             Until::Holds(watch) => self.holds(watch as usize),
         };
         let met =
@@ -59,7 +65,7 @@ impl Sim {
     /// `end` is shown each step that is under way, and returns whether it has ended that one's wait.
     fn end_waits(&mut self, mut end: impl FnMut(&mut Action) -> bool) {
         let mut has_ended = false;
-        for run in self.state.runs.iter_mut().filter(|run| !run.paused) {
+        for run in self.state.runs.iter_mut().filter(|run| run.is_running(self.state.room)) {
             run.action.each_current_mut(&mut |step| has_ended |= end(step));
         }
         if has_ended {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use crate::action::{Channel, Ease, Pace};
 use crate::graph::Edit;
 use crate::lattice::Dir;
-use crate::maps::FxHashMap;
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::named::Named;
-use crate::scene::{Load, NodeId, PartId, Scene};
+use crate::scene::{Load, NO_ROOM, NodeId, PartId, RoomId, Scene};
 
 /// The figure whose look is the camera's.
 pub const CAMERA: usize = 0;
@@ -53,6 +53,8 @@ pub enum Grip {
 
 #[derive(Clone, Debug)]
 pub struct Control {
+    pub room: RoomId,
+    /// One that leads an actor need have none. It then leads to any node, and its values are the numbers of nodes.
     pub values: Vec<Choice>,
     pub grip: Grip,
     /// What the pointer finds it by, besides what it drags.
@@ -79,7 +81,7 @@ impl Control {
         self.figures.iter().copied().chain(self.led_actor().map(|actor| world.actors[actor].figure))
     }
 
-    fn led_actor(&self) -> Option<usize> {
+    pub fn led_actor(&self) -> Option<usize> {
         if let Grip::Actor(actor) = self.grip { Some(actor) } else { None }
     }
 
@@ -88,8 +90,15 @@ impl Control {
         !self.figures.is_empty() || !self.parts.is_empty()
     }
 
+    pub fn value(&self, position: usize) -> Choice {
+        if self.values.is_empty() { Choice::Node(NodeId(position as u32)) } else { self.values[position].clone() }
+    }
+
     pub fn position(&self, choice: &Choice) -> Option<usize> {
-        self.values.iter().position(|value| value == choice)
+        match choice {
+            Choice::Node(node) if self.values.is_empty() => Some(node.0 as usize),
+            _ => self.values.iter().position(|value| value == choice),
+        }
     }
 
     /// The values that are numbers, each with its position.
@@ -109,10 +118,14 @@ pub struct Actor {
     pub roams: bool,
     pub carries: Option<PartId>,
     pub step_ticks: u32,
+    /// Whether a walk can end at its side, with a push.
+    pub is_pushable: bool,
+    /// Whether it turns to look the way that it goes.
+    pub turns: bool,
 }
 
 /// What a figure's position is measured from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Anchor {
     Part(PartId),
     /// The feet of a walker on it, with y up.
@@ -128,6 +141,9 @@ pub struct Figure {
     pub model: Option<usize>,
     pub anchor: Anchor,
     pub layer: Option<u8>,
+    /// The room whose palette its colours are from.
+    pub home: RoomId,
+    pub has_parent_rule: bool,
 }
 
 /// A prop that stands for one end of a script's link.
@@ -142,6 +158,7 @@ pub struct Entrance {
 pub struct Timer {
     /// Running out is never good, so the solver may prefer having more time left.
     pub deadline: bool,
+    pub room: RoomId,
 }
 
 /// A channel that eases toward a rule's answer.
@@ -165,6 +182,11 @@ pub struct World {
     pub follower_of: FxHashMap<Channel, usize>,
     pub edits: Vec<Edit>,
     pub entrances: Vec<Entrance>,
+    /// For each room, the figure whose look moves its view. The first is the level's, which moves them all.
+    pub cameras: Vec<usize>,
+    /// The figure whose colour and opacity a part has, if it has a rule for either.
+    pub part_looks: FxHashMap<PartId, usize>,
+    /// Who is played at first.
     pub player: Option<usize>,
     pub goals: Vec<NodeId>,
     /// The functions that stories call, and the rules that are watched, each as a reload knows it again.
@@ -181,12 +203,17 @@ impl Default for World {
             joints: Named::new("joint"),
             controls: Named::new("control"),
             actors: Named::new("actor"),
-            figures: Named::with_nameless("prop", Figure { model: None, anchor: Anchor::Part(0), layer: None }),
+            figures: Named::with_nameless(
+                "prop",
+                Figure { model: None, anchor: Anchor::Part(0), layer: None, home: NO_ROOM, has_parent_rule: false },
+            ),
             timers: Named::new("timer"),
             followers: Vec::new(),
             follower_of: FxHashMap::default(),
             edits: Vec::new(),
             entrances: Vec::new(),
+            cameras: vec![CAMERA],
+            part_looks: FxHashMap::default(),
             player: None,
             goals: Vec::new(),
             calls: Vec::new(),
@@ -197,6 +224,56 @@ impl Default for World {
 }
 
 impl World {
+    /// Whether a part is a ground with no joint, which nothing ever moves.
+    pub fn is_fixed(&self, part: PartId) -> bool {
+        self.scene.is_ground(part) && self.joints.position(self.scene.parts.name(part)).is_none()
+    }
+
+    /// The near and the far end of each link from one room to another.
+    pub fn doors(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let links = if self.scene.has_rooms() { &self.edits[..] } else { &[] };
+        let doors = links.iter().filter(|edit| !edit.cut && self.scene.room_of(edit.a) != self.scene.room_of(edit.b));
+        doors.flat_map(|edit| [(edit.a, edit.b)].into_iter().chain((!edit.one_way).then_some((edit.b, edit.a))))
+    }
+
+    /// The far ends of a room's doors that lead straight to a node or, if none does, toward its room by the fewest doors.
+    pub fn doors_toward(&self, room: RoomId, to: NodeId) -> Vec<NodeId> {
+        let room_of = |node| self.scene.room_of(node);
+        let own: Vec<_> = self.doors().filter(|(near, _)| room_of(*near) == room).map(|(_, far)| far).collect();
+        if own.contains(&to) {
+            return vec![to];
+        }
+        let mut rooms = FxHashSet::from_iter([room_of(to)]);
+        while !own.iter().any(|far| rooms.contains(&room_of(*far))) {
+            let before =
+                self.doors().filter(|(near, far)| rooms.contains(&room_of(*far)) && !rooms.contains(&room_of(*near)));
+            let before: Vec<_> = before.map(|(near, _)| room_of(near)).collect();
+            if before.is_empty() {
+                break;
+            }
+            rooms.extend(before);
+        }
+        own.into_iter().filter(|far| rooms.contains(&room_of(*far))).collect()
+    }
+
+    /// The one room in which a control can ever be used, or else [`NO_ROOM`].
+    pub fn home_of(&self, control: &Control) -> RoomId {
+        let of_figure = |mut figure: usize| loop {
+            match self.figures[figure].anchor {
+                _ if self.figures[figure].has_parent_rule => break NO_ROOM,
+                Anchor::Part(part) => break self.scene.parts[part].room,
+                Anchor::Node(node) => break self.scene.room_of(node),
+                Anchor::Actor(actor) => {
+                    break self.actors[actor].carries.map_or(NO_ROOM, |part| self.scene.parts[part].room);
+                }
+                Anchor::Figure(parent) => figure = parent,
+            }
+        };
+        let parts = control.parts_of(self).map(|part| self.scene.parts[part].room);
+        let rooms = parts.chain(control.figures_of(self).map(of_figure));
+        rooms.reduce(|a, b| if a == b { a } else { NO_ROOM }).unwrap_or(control.room)
+    }
+
     /// A control's value as a person would say it.
     pub fn describe(&self, choice: &Choice) -> String {
         match choice {

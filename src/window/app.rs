@@ -67,7 +67,7 @@ fn progress(pack: &Pack) -> Result<Progress, Fault> {
 
 impl App {
     pub fn new(launch: Launch, wake: Wake) -> Result<Self, Fault> {
-        let Launch { pack, level, fresh, record, show, frames, verbose, .. } = launch;
+        let Launch { pack, level, fresh, opening, record, show, frames, verbose, .. } = launch;
         let (mut levels, drafts) = match (&pack, &level) {
             (Pack::Lone(_), Some(_)) => Default::default(),
             // A slip in the order of the levels must not keep a modder from one of them.
@@ -87,7 +87,13 @@ impl App {
         let content = match levels.iter().position(|other| Some(other) == level.as_ref()) {
             Some(index) => {
                 let progress = (show.is_none() && frames.is_none()).then(|| progress(&pack));
-                let start = Start { progress, resumes: !fresh && record.is_none(), show, has_intro: frames.is_none() };
+                let start = Start {
+                    progress,
+                    resumes: !fresh && record.is_none() && opening.is_empty(),
+                    opening,
+                    show,
+                    has_intro: frames.is_none(),
+                };
                 Content::Level(index, Box::new(Session::open(levels[index].clone(), start, &mut services)))
             }
             None => Content::menu(&pack, &levels, &mut services),
@@ -187,7 +193,13 @@ impl App {
         self.services.audio.order(Order::Music(None));
         self.content = match index.filter(|index| *index < self.levels.len()) {
             Some(index) => {
-                let start = Start { progress: Some(progress(&self.pack)), resumes: true, show: None, has_intro: true };
+                let start = Start {
+                    progress: Some(progress(&self.pack)),
+                    resumes: true,
+                    opening: Vec::new(),
+                    show: None,
+                    has_intro: true,
+                };
                 Content::Level(index, Box::new(Session::open(self.levels[index].clone(), start, &mut self.services)))
             }
             None => Content::menu(&self.pack, &self.levels, &mut self.services),

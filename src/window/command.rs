@@ -59,6 +59,8 @@ pub enum Command {
     SingleStep,
     SlowMotion,
     Record,
+    /// Jumps so many rooms on.
+    Room(isize),
     Build,
     Choose(Choice),
 }
@@ -109,6 +111,8 @@ impl Command {
             NamedKey::Backspace => Self::Undo,
             NamedKey::Delete if is_building => Self::Choose(Choice::Delete),
             NamedKey::Home => Self::ResetView,
+            NamedKey::PageUp => Self::Room(-1),
+            NamedKey::PageDown => Self::Room(1),
             NamedKey::F1 => Self::Show(Page::Keys),
             NamedKey::F2 => Self::Tweaks,
             NamedKey::F3 => Self::Overlay,
@@ -180,6 +184,7 @@ pub const KEYS: [(&str, &[(&str, &str)]); 2] = [
             ("F7", "one tick"),
             ("F8", "slow motion"),
             ("F9", "record as a scenario"),
+            ("Page Up, Down", "jump to another room"),
             ("F11", "full screen"),
             ("F1", "this page"),
         ],

@@ -13,7 +13,7 @@ use super::draw::viewer::Viewer;
 use super::ui::{Align, Element, GOLD, Icon, PANEL, RED, Rows, Shape, Style, Ui, WHITE, stock};
 use crate::game::{Game, Progress};
 use crate::pack::{Name, Pack, PackFile};
-use crate::scene::{Palette, Scene};
+use crate::scene::{Palette, Scenery};
 
 const CARD: UVec2 = UVec2::new(400, 460);
 /// The room round a card's picture: for its rim and, below, its title.
@@ -86,10 +86,9 @@ impl Menu {
                 *far_away = None;
             }
         }
-        let mut sky = Scene::default();
-        sky.palette = Palette::named("dusk")?;
+        let sky = Scenery { palette: Palette::named("dusk")?, ..Scenery::default() };
         target.clear(sky.palette.sky[0]);
-        gpu.paint(target, &backdrop(&sky, None, size, Vec2::ZERO), size)
+        gpu.paint(target, &backdrop(&sky, &sky.palette, None, size, Vec2::ZERO), size)
     }
 
     pub fn lay_out(&mut self, ui: &mut Ui) {

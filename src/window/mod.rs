@@ -39,6 +39,8 @@ pub struct Launch {
     pub size: [u32; 2],
     /// Whether the first level ignores its saved place.
     pub fresh: bool,
+    /// Tweaks, and a jump to a room, with which the first level begins.
+    pub opening: Vec<Move>,
     /// Where the first level's play is written when it is left.
     pub record: Option<PathBuf>,
     /// Moves to show, and how fast, in place of the player's.

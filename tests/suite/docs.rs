@@ -9,6 +9,9 @@ use crate::support::{Workshop, repository};
 
 const API: [&str; 5] = ["types", "level", "scene", "world", "scenario"];
 
+/// Modules that mechanisms share, and that levels have no use for.
+const HELPERS: [&str; 3] = ["directions.lua", "flight.lua", "handle.lua"];
+
 fn definitions() -> impl Iterator<Item = &'static str> {
     API.into_iter().map(|name| builtin_text(&format!("scripts/api/{name}.lua")).unwrap())
 }
@@ -56,7 +59,7 @@ fn reference() -> Result<String, std::fmt::Error> {
         "# Lua reference\n\n<!-- Made from the annotations in scripts/ by tests/suite/docs.rs. Edit those. -->\n\n"
             .to_owned();
     definitions().flat_map(|text| text.split("\n\n")).try_for_each(|paragraph| describe(paragraph, &mut page))?;
-    for (file, text) in builtin_files("scripts/mechanisms/").filter(|(file, _)| *file != "handle.lua") {
+    for (file, text) in builtin_files("scripts/mechanisms/").filter(|(file, _)| !HELPERS.contains(file)) {
         let opening: Vec<_> = text.lines().map_while(|line| line.strip_prefix("-- ")).collect();
         writeln!(page, "## mechanisms.{}\n\n{}\n", file.trim_end_matches(".lua"), opening.join("\n"))?;
         text.split("\n\n")

@@ -9,10 +9,11 @@ use crate::support::{BRIDGE, Driven, Workshop, repository, set, tap, walk};
 
 pub fn random_move(game: &Game, random: &mut fastrand::Rng) -> Move {
     let mut sim = game.query();
-    let reach = sim.world().player.map(|player| sim.reach(player, true)).unwrap_or_default();
-    let (world, held) = (sim.world(), sim.state().held);
-    let control = held.or_else(|| random.choice(0..world.controls.len()));
-    let value = control.map_or(0, |control| random.usize(..world.controls[control].values.len()));
+    let reach = sim.played().map(|player| sim.reach(player, true)).unwrap_or_default();
+    let held = sim.state().held;
+    let control = held.or_else(|| random.choice(0..sim.world().controls.len()));
+    let value = control.and_then(|control| random.choice(sim.values_of(control))).unwrap_or(0);
+    let world = sim.world();
     let input = match (random.usize(..20), control) {
         _ if sim.state().outcome != Outcome::Playing => return Move::Undo,
         (0, _) => return [Move::Undo, Move::Redo, Move::Restart][random.usize(..3)].clone(),

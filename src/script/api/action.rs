@@ -10,6 +10,8 @@ use super::{Api, Call, level, story};
 use crate::action::{self, Action, Ease, Pace, Tween};
 use crate::fault::Fault;
 use crate::limits;
+use crate::scene::NO_ROOM;
+use crate::script::Touch;
 use crate::script::args::{Arg, Args, Options, Read};
 use crate::script::host::Phase::{Handler, Rule};
 
@@ -34,6 +36,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
             items.push_front(call.lua.pack(&path["action.".len()..])?);
             let action = Value::Table(call.lua.create_sequence_from(items.iter())?);
             action.as_table().map(|table| table.raw_set("n", items.len())).transpose()?;
+            // Its names mean what they do here, wherever it is run.
+            if let Some(table) = action.as_table().filter(|_| call.room != NO_ROOM) {
+                table.raw_set("room", call.sim().world().scene.rooms.name(call.room))?;
+            }
             check(call, &action)?;
             Ok(action)
         })?;
@@ -43,17 +49,24 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let given = call.arg("action");
         let action = read(call, &given, 0, &mut 0)?;
         let options = call.arg("options").options(&["name", "block"])?;
-        let (name, blocking) = (options.get("name").maybe(Arg::name)?, options.get("block").flag_or(false)?);
-        Ok(call.sim().run(action, name.map(Into::into), blocking)?)
+        let (name, blocking) =
+            (options.get("name").maybe(|name| call.action_name(name))?, options.get("block").flag_or(false)?);
+        call.host().touch(Touch::Actions(call.room));
+        Touch::of_action(&action, |touch| call.host().touch(touch));
+        Ok(call.sim().run(action, name.map(Into::into), blocking, call.room)?)
     })?;
     for (path, paused) in [("action.pause", true), ("action.resume", false)] {
         api.add(path, Handler, move |call| {
-            call.sim().pause(&call.arg("name").name()?, paused);
+            let name = call.arg("name");
+            let name = call.action_name(&name)?;
+            call.sim().pause(&name, paused);
             Ok(())
         })?;
     }
     api.add("action.cancel", Handler, |call| {
-        call.sim().cancel(&call.arg("name").name()?);
+        let name = call.arg("name");
+        let name = call.action_name(&name)?;
+        call.sim().cancel(&name);
         Ok(())
     })
 }
@@ -99,7 +112,9 @@ fn read(outer: &Call, given: &Arg, depth: usize, steps: &mut usize) -> Read<Acti
     let shape = given.value.as_table().and_then(|table| Some((table, table.raw_get::<usize>("n").ok()?)));
     let Some((table, count @ 1..=1000)) = shape else { return given.wrong("an action") };
     let items = (1..=count).map(|index| table.raw_get(index)).collect::<mlua::Result<VecDeque<Value>>>()?;
-    let call = &mut Call { args: Args(MultiValue::from_iter(items)), ..*outer };
+    let room =
+        table.raw_get::<Option<String>>("room")?.and_then(|name| outer.sim().world().scene.rooms.position(&name));
+    let call = &mut Call { args: Args(MultiValue::from_iter(items)), room: room.unwrap_or(NO_ROOM), ..*outer };
     let mut group = |call: &mut Call| steps_of(&call.arg("actions"), |step| read(outer, step, depth + 1, steps));
     let action = match call.arg("action").text().unwrap_or_default().as_str() {
         "tween" => tween(call)?,
@@ -137,8 +152,8 @@ fn tween(call: &mut Call) -> Read<Action> {
     let (sim, mut tweens) = (call.sim(), Vec::new());
     for name in names {
         values.get(name).maybe(|value| {
-            let channel = channel(sim.world(), target, &Arg::new(call.lua.pack(name)?, "property"))?;
-            let to = read_value(&sim.world().scene, channel, value)?;
+            let channel = channel(sim.world(), call.room, target, &Arg::new(call.lua.pack(name)?, "property"))?;
+            let to = read_value(sim.world(), channel, value)?;
             tweens.push((Action::Tween(Tween { by, ..Tween::new(channel, to, pace, ease) }), false));
             Ok(())
         })?;
@@ -154,8 +169,8 @@ fn path(call: &mut Call) -> Read<Action> {
     let (target, points) = (target(call)?, call.arg("points"));
     let (pace, ease) = pace(&call.arg("options").options(&["time", "speed", "ease"])?)?;
     let sim = call.sim();
-    let channel = channel(sim.world(), target, &Arg::new(call.lua.pack("position")?, "property"))?;
-    let mut via = points.list(limits::MOVE_POINTS, |point| read_value(&sim.world().scene, channel, point))?;
+    let channel = channel(sim.world(), call.room, target, &Arg::new(call.lua.pack("position")?, "property"))?;
+    let mut via = points.list(limits::MOVE_POINTS, |point| read_value(sim.world(), channel, point))?;
     let to = via.pop().ok_or_else(|| Fault::new("`points` is empty"))?;
     Ok(Action::Tween(Tween { via: Some(via.into()), ..Tween::new(channel, to, pace, ease) }))
 }

@@ -4,9 +4,9 @@ use super::look::{initial_look, model};
 use super::{Api, Call, node_handle};
 use crate::action;
 use crate::fault::Fault;
-use crate::script::Sight;
 use crate::script::args::{Arg, Options, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
+use crate::script::{Sight, Touch};
 use crate::sim::{Actor, Handle, Kind};
 
 const STEPS_PER_SECOND: f64 = 4.0;
@@ -22,12 +22,22 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
             let player = declare(call, "player", &options, "walker")?;
             call.sim().declare().player = Some(player.index as usize);
         }
-        Ok(call.sim().world().player.map(|player| Handle::new(Kind::Actor, player)))
+        Ok(call.sim().played().map(|player| Handle::new(Kind::Actor, player)))
     })?;
     api.add("level.actor", Loading, |call| {
-        let keys = ["name", "at", "facing", "model", "color", "scale", "speed", "carries", "solid", "roams"];
+        let keys = ["name", "at", "facing", "model", "color", "scale", "speed", "carries", "solid", "roams", "turns"];
         let options = call.arg("options").options(&keys)?;
-        declare(call, &options.get("name").name()?, &options, "companion")
+        declare(call, &call.new_name(&options.get("name"))?, &options, "companion")
+    })?;
+    api.add("level.play_as", Handler, |call| {
+        let actor = call.arg("actor").handle(Kind::Actor)?;
+        if call.sim().world().player.is_none() || call.host().phase.get() == Loading {
+            return Err(Fault::new("play begins as the actor of `level.player`; change to another in a handler"));
+        }
+        call.host().observe(|observed| observed.switches = true);
+        call.host().touch(Touch::Thing(Handle::new(Kind::Actor, actor)));
+        call.steered_sim().play_as(actor);
+        Ok(())
     })?;
     api.add("actor:node", Rule, |call| {
         call.watch(call.index(), |sight| sight.node = true);
@@ -64,14 +74,14 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         }
         Ok(is_free)
     })?;
-    api.events("actor:on", &["step", "arrive", "stop", "fall"])
+    api.events("actor:on", &["step", "arrive", "stop", "fall", "push"])
 }
 
 fn declare(call: &Call, name: &str, options: &Options, usual_model: &str) -> Read<Handle> {
     let mut sim = call.sim();
     let scene = &sim.world().scene;
-    let start = options.get("at").node(scene)?;
-    let carries = options.get("carries").maybe(|part| part.part(scene))?;
+    let start = options.get("at").node(scene, call.room)?;
+    let carries = options.get("carries").maybe(|part| part.part(scene, call.room))?;
     let speed = options.get("speed").maybe(|speed| speed.within(0.01, 60.0))?.unwrap_or(STEPS_PER_SECOND);
     let actor = Actor {
         start,
@@ -80,14 +90,17 @@ fn declare(call: &Call, name: &str, options: &Options, usual_model: &str) -> Rea
         roams: options.get("roams").flag_or(false)?,
         carries,
         step_ticks: action::ticks(1.0 / speed),
+        is_pushable: false,
+        turns: options.get("turns").flag_or(true)?,
     };
     let facing = options.get("facing").maybe(Arg::dir)?.unwrap_or(start.face().usual_facing());
     if facing.axis() == start.face().axis() {
         return Err(Fault::new(format!("`facing` ({facing}) must be square to the node's up ({})", start.face())));
     }
     // One that carries a part is seen as that part.
-    let model = model(scene, options)?.or(scene.models.position(usual_model).filter(|_| carries.is_none()));
-    let look = initial_look(scene, options, model)?;
+    let model = model(scene, call.room, options)?
+        .or(scene.position_in(call.room, &scene.models, usual_model).filter(|_| carries.is_none()));
+    let look = initial_look(scene, scene.room_of(start), options, model)?;
     let index = sim.add_actor(name, actor, facing, model, look)?;
     Ok(call.declared(Kind::Actor, index))
 }

@@ -5,6 +5,7 @@ use mlua::{IntoLua, Lua, Value};
 use super::{Api, Call, node_handle};
 use crate::fault::Fault;
 use crate::limits;
+use crate::scene::RoomId;
 use crate::script::args::{Arg, Options, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
 use crate::script::host::Subject;
@@ -20,7 +21,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
                 return Err(Fault::new("a tap control keeps no value; note it in `level.state` when it is used"));
             }
             Grip::Actor(actor) => {
-                call.host().watch(|sight| sight.node |= sim.world().player == Some(actor));
+                call.host().watch(|sight| sight.node |= sim.played() == Some(actor));
                 &Choice::Node(sim.state().actors[actor].node)
             }
             Grip::Joints(_) => {
@@ -33,8 +34,11 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     })?;
     api.add("control:set", Handler, |call| {
         let leads = matches!(call.sim().world().controls[call.index()].grip, Grip::Actor(_));
+        if leads {
+            call.host().touch_room_of(call.this);
+        }
         let (value, mut sim) = (call.arg("value"), if leads { call.steered_sim() } else { call.sim() });
-        let value = find_choice(sim.world(), &sim.world().controls[call.index()], &value)?;
+        let value = find_choice(sim.world(), call.room, &sim.world().controls[call.index()], &value)?;
         Ok(sim.operate(call.index(), value).is_ok())
     })?;
     api.add("control:allow", Loading, |call| {
@@ -58,10 +62,10 @@ pub fn choice_value(lua: &Lua, choice: &Choice) -> mlua::Result<Value> {
     }
 }
 
-fn read_choice(world: &World, grip: &Grip, arg: &Arg) -> Read<Choice> {
+fn read_choice(world: &World, room: RoomId, grip: &Grip, arg: &Arg) -> Read<Choice> {
     Ok(match (grip, &arg.value) {
         (Grip::Joints(_), _) => Choice::Number(arg.coordinate()?.into()),
-        (Grip::Actor(_), _) => Choice::Node(arg.node(&world.scene)?),
+        (Grip::Actor(_), _) => Choice::Node(arg.node(&world.scene, room)?),
         (_, Value::Boolean(flag)) => Choice::Flag(*flag),
         (_, Value::String(_)) => Choice::Text(arg.text()?),
         _ => Choice::Number(arg.within(-1e15, 1e15).or_else(|_| arg.wrong("a number, a string, true or false"))?),
@@ -69,11 +73,14 @@ fn read_choice(world: &World, grip: &Grip, arg: &Arg) -> Read<Choice> {
 }
 
 /// The position of a value in a control's list. A control with one value needs none to be given.
-pub fn find_choice(world: &World, control: &Control, arg: &Arg) -> Read<usize> {
-    let choice = arg.maybe(|arg| read_choice(world, &control.grip, arg))?;
+pub fn find_choice(world: &World, room: RoomId, control: &Control, arg: &Arg) -> Read<usize> {
+    let choice = arg.maybe(|arg| read_choice(world, room, &control.grip, arg))?;
     let found = choice.map_or((control.values.len() == 1).then_some(0), |choice| control.position(&choice));
     found.map_or_else(
         || {
+            if control.values.is_empty() {
+                return arg.wrong("a node");
+            }
             let known: Vec<_> = control.values.iter().take(12).map(|value| world.describe(value)).collect();
             arg.wrong(format!("one of {}{}", known.join(", "), if control.values.len() > 12 { ", …" } else { "" }))
         },
@@ -102,20 +109,22 @@ fn grip(options: &Options) -> Read<Grip> {
 
 fn declare(call: &mut Call) -> Read<Handle> {
     let options = call.arg("options").options(&["name", "values", "start", "drag", "with", "handle"])?;
-    let (name, grip) = (options.get("name").name()?, grip(&options)?);
+    let (name, grip) = (call.new_name(&options.get("name"))?, grip(&options)?);
     let mut sim = call.sim();
     let world = sim.world();
     let values = match options.get("values") {
         none if none.value.is_nil() && grip == Grip::Tap => vec![Choice::Flag(true)],
-        list => list.list(limits::CONTROL_VALUES, |value| read_choice(world, &grip, value))?,
+        none if none.value.is_nil() && matches!(grip, Grip::Actor(_)) => Vec::new(),
+        list => list.list(limits::CONTROL_VALUES, |value| read_choice(world, call.room, &grip, value))?,
     };
-    if values.is_empty() {
+    if values.is_empty() && !options.get("values").value.is_nil() {
         return Err(Fault::new("`values` is empty"));
     }
     if let Some((_, twice)) = values.iter().enumerate().find(|(index, value)| values[..*index].contains(value)) {
         return Err(Fault::new(format!("the value {} is listed twice", world.describe(twice))));
     }
-    let mut control = Control { values, grip, figures: Vec::new(), parts: Vec::new(), is_question: false };
+    let mut control =
+        Control { room: call.room, values, grip, figures: Vec::new(), parts: Vec::new(), is_question: false };
     let mut add_handle = |arg: &Arg| {
         match arg.as_handle().map(|handle| (handle.kind, handle.index as usize)) {
             Some((Kind::Figure, figure)) if figure != CAMERA => control.figures.push(figure),
@@ -130,7 +139,7 @@ fn declare(call: &mut Call) -> Read<Handle> {
         one => drop(one.maybe(&mut add_handle)?),
     }
     let start = options.get("start").maybe(|start| match control.grip {
-        Grip::Joints(_) => find_choice(world, &control, start),
+        Grip::Joints(_) => find_choice(world, call.room, &control, start),
         _ => Err(Fault::new("only a control that drags a joint has a `start`")),
     })?;
     let start = start.or_else(|| control.position(&Choice::Number(0.0))).unwrap_or(0);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Api, Call, node_handle};
 use crate::fault::Fault;
-use crate::graph::{Edit, Graph, Travel};
+use crate::graph::{Edit, Graph, Layout, Travel};
 use crate::scene::NodeId;
 use crate::script::args::Read;
 use crate::script::host::Phase::{Loading, Rule};
@@ -17,17 +17,24 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("graph.cut", Loading, |call| edit(call, true, &["when", "one_way"]))?;
     api.add("graph.path", Rule, |call| {
         let (from, to) = (call.node("from")?, call.node("to")?);
-        let path = search(call, from, |graph| graph.path(from, to, |_, _| true));
+        let path = search(call, from, |graph| graph.path(from, to, within_room_of(graph, from)));
         path.map(|path| list(call, &[&[from], &path])).transpose()
     })?;
     api.add("graph.reachable", Rule, |call| {
         let from = call.node("from")?;
-        list(call, &[&search(call, from, |graph| graph.reachable(from, |_, _| true))])
+        list(call, &[&search(call, from, |graph| graph.reachable(from, within_room_of(graph, from)))])
     })
+}
+
+fn within_room_of(graph: &Graph, node: NodeId) -> impl Fn(&Layout, NodeId) -> bool + use<> {
+    let scene = graph.layout().scene();
+    let blocks = scene.blocks_of(scene.room_of(node));
+    move |_, other| blocks.contains(&other.block())
 }
 
 /// Searches from a node, if it exists. Deriving a large level's links is not held against its script.
 fn search<T: Default>(call: &Call, from: NodeId, search: impl FnOnce(&mut Graph) -> T) -> T {
+    call.host().touch_room_of(node_handle(from));
     let mut sim = call.settled_sim();
     let blocks = sim.world().scene.blocks.len() as u32;
     call.shared.budget.grant(Duration::from_micros(4) * blocks);

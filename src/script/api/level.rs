@@ -25,6 +25,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     })?;
     api.add("level.state", Loading, state)?;
     api.add("level.tweak", Loading, tweak)?;
+    api.add("level.seed", Loading, seed)?;
     api.add("level.on", Loading, |call| {
         let event = call.arg("event").name()?;
         call.listen(Topic::Named(event.into()))
@@ -63,9 +64,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
 
 fn timers(api: &mut Api) -> Read<()> {
     api.add("level.timer", Loading, |call| {
-        let name = call.arg("name").name()?;
+        let name = call.arg("name");
+        let name = call.new_name(&name)?;
         let deadline = call.arg("options").options(&["deadline"])?.get("deadline").flag_or(false)?;
-        let timer = call.sim().add_timer(&name, Timer { deadline })?;
+        let timer = call.sim().add_timer(&name, Timer { deadline, room: call.room })?;
         Ok(call.declared(Kind::Timer, timer))
     })?;
     api.add("timer:start", Handler, |call| {
@@ -91,7 +93,8 @@ fn timers(api: &mut Api) -> Read<()> {
 
 /// Reads an event's name and the arguments after it.
 pub(super) fn signal(call: &mut Call) -> Read<Signal> {
-    let name = call.arg("event").name()?.into();
+    let name = call.arg("event");
+    let name = call.scoped_name(&name)?.into();
     let arguments = call.shared.kept.borrow().pack_values(call.lua, "argument", &call.args.rest())?;
     limits::at_most(arguments.len(), limits::EVENT_BYTES, "bytes in an event's arguments")?;
     Ok(Signal { name, arguments: arguments.into() })
@@ -102,6 +105,7 @@ fn state(call: &mut Call) -> Read<mlua::Table> {
         named if named.value.is_string() => (named.name()?, call.arg("defaults").table()?),
         plain => (String::new(), plain.table()?),
     };
+    let given = call.sim().world().scene.qualified(call.room, &given);
     let name = if given.is_empty() { "state".to_owned() } else { format!("state \"{given}\"") };
     let mut kept = call.shared.kept.borrow_mut();
     if call.host().registry.borrow_mut().states.insert(given, kept.root_names.len()).is_some() {
@@ -118,7 +122,8 @@ fn state(call: &mut Call) -> Read<mlua::Table> {
 }
 
 fn tweak(call: &mut Call) -> Read<Value> {
-    let (name, given) = (call.arg("name").name()?, call.arg("default"));
+    let (name, given) = (call.arg("name"), call.arg("default"));
+    let (name, written_name) = (call.new_name(&name)?, name.name()?);
     let options = call.arg("options").options(&["min", "max", "step"])?;
     let default = match given.value {
         Value::Boolean(on) => TweakValue::Switch(on),
@@ -134,7 +139,23 @@ fn tweak(call: &mut Call) -> Read<Value> {
     let fine = 10_f64.powf((max - min).max(1e-6).log10().round() - 2.0);
     let step = options.get("step").maybe(|step| step.within(1e-9, 1e12))?.unwrap_or(if whole { 1.0 } else { fine });
     let place = call.shared.chunks.stack(call.lua).next();
-    let mut tweak = Tweak { name, default, value: default, min, max, step, whole, place };
+    add_tweak(call, Tweak { name, written_name, default, value: default, min, max, step, whole, place })
+}
+
+/// The seed is a tweak, so recordings and the command line can set it. The window chooses its value.
+fn seed(call: &mut Call) -> Read<Value> {
+    call.host().registry.borrow_mut().tweaks.retain(|tweak| !tweak.is_seed());
+    let (name, default, max) = (Tweak::SEED.to_owned(), TweakValue::Number(1.0), limits::SEED.into());
+    let written_name = String::new();
+    add_tweak(
+        call,
+        Tweak { name, written_name, default, value: default, min: 0.0, max, step: 1.0, whole: true, place: None },
+    )
+}
+
+/// Returns the value that it has in this run of the level.
+fn add_tweak(call: &Call, mut tweak: Tweak) -> Read<Value> {
+    let Tweak { default, whole, .. } = tweak;
     tweak.check(default)?;
     let set =
         call.host().overrides.get(&tweak.name).filter(|set| set.default == default && tweak.check(set.value).is_ok());

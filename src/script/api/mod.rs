@@ -7,6 +7,8 @@ mod graph;
 mod level;
 mod look;
 mod output;
+mod plain;
+mod rooms;
 mod scene;
 mod story;
 
@@ -17,9 +19,10 @@ use std::rc::Rc;
 use mlua::{IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
 
 pub use control::{choice_value, find_choice};
-pub(super) use look::read_value;
+pub(super) use look::{read_palette, read_parent, read_value};
 pub(super) use output::sound_name;
 
+use super::Touch;
 use super::args::{Arg, Args, Read};
 use super::budget::Budget;
 use super::chunks::Chunks;
@@ -31,8 +34,11 @@ use super::raw;
 use super::sandbox::{Sandbox, our_chunk};
 use crate::fault::{self, Fault};
 use crate::limits;
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId, RoomId};
 use crate::sim::{CAMERA, Handle, Kind, Sim, World};
+
+/// These use the state of their own thing, and nothing around it. So do all the methods of joints and timers.
+const NARROW_METHODS: [&str; 5] = ["control:value", "control:set", "actor:node", "actor:walking", "actor:stop"];
 
 /// One call of a binding.
 struct Call<'a> {
@@ -41,6 +47,8 @@ struct Call<'a> {
     args: Args,
     /// For a method, the handle that it was called on.
     this: Handle,
+    /// The room that names and cells mean.
+    room: RoomId,
 }
 
 struct Shared {
@@ -73,7 +81,7 @@ impl<'a> Call<'a> {
 
     /// Notes something that was read of an actor, if that is the player.
     fn watch(&self, actor: usize, note: impl FnOnce(&mut Sight)) {
-        if self.host().sim.borrow().world().player == Some(actor) {
+        if self.host().sim.borrow().played() == Some(actor) {
             self.host().watch(note);
         }
     }
@@ -83,7 +91,25 @@ impl<'a> Call<'a> {
     }
 
     fn node(&mut self, name: &'static str) -> Read<NodeId> {
-        self.arg(name).node(&self.sim().world().scene)
+        self.arg(name).node(&self.sim().world().scene, self.room)
+    }
+
+    /// Reads the name of something that is being declared, and returns its whole name.
+    fn new_name(&self, name: &Arg) -> Read<String> {
+        Ok(self.host().sim.borrow().world().scene.qualified(self.room, &name.name()?))
+    }
+
+    /// The same for an event or a running action, which may be named with its room.
+    fn scoped_name(&self, name: &Arg) -> Read<String> {
+        if name.name()?.contains('/') { name.name() } else { self.new_name(name) }
+    }
+
+    /// The same for an action that may be running, whichever room it is of.
+    fn action_name(&self, name: &Arg) -> Read<String> {
+        let name = self.scoped_name(name)?;
+        let room = name.split_once('/').and_then(|(room, _)| self.sim().world().scene.rooms.position(room));
+        self.host().touch(Touch::Actions(room.unwrap_or(NO_ROOM)));
+        Ok(name)
     }
 
     /// Makes the handle of something just declared, and remembers where that was.
@@ -101,7 +127,7 @@ impl<'a> Call<'a> {
 
     fn callback(&self, function: &Arg, purpose: String) -> Read<usize> {
         let place = self.shared.chunks.stack(self.lua).next();
-        let callback = Callback { function: function.function()?, purpose, place };
+        let callback = Callback { function: function.function()?, purpose, place, room: self.room };
         let callbacks = &mut self.host().registry.borrow_mut().callbacks;
         limits::at_most(callbacks.len() + 1, limits::THINGS, "handlers and rules")?;
         callbacks.push(callback);
@@ -112,6 +138,14 @@ impl<'a> Call<'a> {
         let callback = self.callback(function, self.subject_name())?;
         self.host().registry.borrow_mut().rules.push((subject, callback));
         Ok(())
+    }
+
+    /// The same for a subject that can have no second rule.
+    fn only_rule(&self, subject: Subject, function: &Arg) -> Read<()> {
+        if !self.host().registry.borrow_mut().ruled.insert(subject) {
+            return Err(Fault::new("this property follows a rule already"));
+        }
+        self.rule(subject, function)
     }
 
     fn listen(&mut self, topic: Topic) -> Read<()> {
@@ -166,6 +200,7 @@ impl Api<'_> {
         let (owner, member) = path.split_once(['.', ':']).unwrap_or_default();
         let kind = Kind::ALL.into_iter().find(|kind| kind.name() == owner);
         let shared = self.shared.clone();
+        let is_narrow = matches!(kind, Some(Kind::Joint | Kind::Timer)) || NARROW_METHODS.contains(&path);
         let checked = move |lua: &Lua, arguments| {
             match shared.host.phase.get() {
                 now if now <= phase => {}
@@ -178,11 +213,21 @@ impl Api<'_> {
             }
             shared.host.calls.set(shared.host.calls.get() + 1);
             shared.host.writes.set(shared.host.writes.get() + u64::from(phase < Phase::Rule));
-            let mut call =
-                Call { lua, shared: &shared, args: Args(arguments), this: Handle::new(Kind::Figure, CAMERA) };
+            let mut call = Call {
+                lua,
+                shared: &shared,
+                args: Args(arguments),
+                this: Handle::new(Kind::Figure, CAMERA),
+                room: shared.host.room.get(),
+            };
             if let Some(kind) = kind {
                 let this = call.arg("self").as_handle().filter(|this| this.kind == kind);
                 call.this = this.ok_or_else(|| format!("call it with a colon, as in {path}(…)"))?;
+                match member {
+                    "name" => {}
+                    _ if is_narrow => shared.host.touch(Touch::Thing(call.this)),
+                    _ => shared.host.touch_room_of(call.this),
+                }
             }
             let is_namespace = |first: &Table| {
                 first.metatable().is_some_and(|hidden| hidden.contains_key("__newindex").unwrap_or(false))
@@ -214,6 +259,9 @@ impl Api<'_> {
         self.add(path, Phase::Loading, move |call| {
             let choices: Vec<_> = events.iter().map(|event| (*event, *event)).collect();
             let event = call.arg("event").keyword(&choices)?;
+            if event == "push" {
+                call.sim().declare().actors[call.index()].is_pushable = true;
+            }
             call.listen(Topic::Of(call.this, event))
         })
     }
@@ -268,11 +316,14 @@ pub(super) fn register(
     let tables = BTreeMap::from([("math", sandbox.prelude.get("math")?)]);
     let mut api = Api { lua: &sandbox.lua, shared: Rc::new(shared), tables };
     let modules = [level::register, scene::register, graph::register, control::register, actor::register];
-    for register in modules.into_iter().chain([action::register, look::register, output::register]) {
+    for register in modules.into_iter().chain([action::register, look::register, output::register, rooms::register]) {
         register(&mut api)?;
     }
     for path in ["node:name", "part:name", "joint:name", "control:name", "actor:name", "prop:name", "timer:name"] {
-        api.add(path, Phase::Rule, |call| Ok(name_of(call.sim().world(), call.this)))?;
+        api.add(path, Phase::Rule, |call| {
+            let sim = call.sim();
+            Ok(sim.world().scene.local(call.room, &name_of(sim.world(), call.this)).to_owned())
+        })?;
     }
     let kind_of =
         sandbox.lua.create_function(|_, value: Value| Ok(handle_of(&value).map(|handle| handle.kind.name())))?;

@@ -1,8 +1,10 @@
 //! `ui` and `sound`.
 
 use super::{Api, Call};
+use crate::action::{Action, Effect};
 use crate::fault::{self, Fault};
 use crate::limits;
+use crate::scene::NO_ROOM;
 use crate::script::args::{Arg, Read};
 use crate::script::host::Phase::{Handler, Loading};
 use crate::script::host::{Cue, Host};
@@ -16,27 +18,39 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let text = call.arg("text").text()?;
         let to_read = 2.5 + text.chars().count() as f64 / 14.0;
         let seconds = call.arg("seconds").maybe(Arg::seconds)?.unwrap_or(to_read);
-        Ok(call.host().cue(Cue::Say { text, seconds })?)
+        present(call, Effect::Caption { text: text.as_str().into(), seconds }, Cue::Say { text, seconds })
     })?;
     api.add("ui.label", Loading, |call| {
         let rule = call.arg("rule");
         let callback = call.callback(&rule, "label".into())?;
-        let labels = &mut call.host().registry.borrow_mut().labels;
-        labels.push(callback);
-        Ok(limits::at_most(labels.len(), limits::LABELS, "labels")?)
+        let registry = &mut *call.host().registry.borrow_mut();
+        registry.labels.push(callback);
+        let own = registry.labels.iter().filter(|label| registry.callbacks[**label].room == call.room);
+        Ok(limits::at_most(own.count(), limits::LABELS, "labels")?)
     })?;
     api.add("sound.play", Handler, |call| {
         let (name, pitch, volume) = sound(call)?;
-        Ok(call.host().cue(Cue::Sound { name, pitch, volume })?)
+        present(call, Effect::Sound { name: name.as_str().into(), pitch, volume }, Cue::Sound { name, pitch, volume })
     })?;
     api.add("sound.music", Loading, |call| {
         let rule = call.arg("rule");
         let callback = call.callback(&rule, "music".into())?;
-        match call.host().registry.borrow_mut().music.replace(callback) {
-            Some(_) => Err(Fault::new("a level has one rule for its music; let it return each name in turn")),
-            None => Ok(()),
+        let registry = &mut *call.host().registry.borrow_mut();
+        if registry.music.iter().any(|other| registry.callbacks[*other].room == call.room) {
+            return Err(Fault::new("there is a rule for the music already; let it return each name in turn"));
         }
+        registry.music.push(callback);
+        Ok(())
     })
+}
+
+/// What a room's function says or plays while it loads is kept until the room is first entered.
+fn present(call: &Call, later: Effect, now: Cue) -> Read<()> {
+    if call.room != NO_ROOM && call.host().phase.get() == Loading {
+        Ok(call.sim().run(Action::Effect(later), None, false, call.room)?)
+    } else {
+        Ok(call.host().cue(now)?)
+    }
 }
 
 /// Reads the name of a sound that is built in or in the pack.

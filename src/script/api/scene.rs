@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use mlua::Value;
 
-use super::{Api, Call, node_handle};
-use crate::fault::{self, Fault};
-use crate::limits;
-use crate::scene::{Flaw, GROUND, NodeId, Scene, SceneSpec, Step};
-use crate::script::args::{Arg, Read, mention};
+use super::plain::{count_plain, read_plain};
+use super::{Api, Call, look, node_handle};
+use crate::action::{Channel, Property};
+use crate::fault::Fault;
+use crate::scene::{NO_ROOM, NodeId, Scene, SceneSpec};
+use crate::script::Touch;
+use crate::script::args::{Arg, Read};
 use crate::script::host::Phase::{Loading, Rule};
 use crate::script::host::Subject;
 use crate::sim::{Handle, Kind, Sim};
@@ -18,7 +20,19 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("scene.load", Loading, load)?;
     api.add("scene.add", Loading, add)?;
     api.add("scene.node", Rule, |call| Ok(node_handle(call.node("node")?)))?;
-    api.add("scene.part", Rule, |call| Ok(Handle::new(Kind::Part, call.arg("name").part(&call.sim().world().scene)?)))?;
+    api.add("scene.part", Rule, |call| {
+        Ok(Handle::new(Kind::Part, call.arg("name").part(&call.sim().world().scene, call.room)?))
+    })?;
+
+    api.add("scene.is_solid", Rule, |call| {
+        let (cell, mut sim) = (call.arg("cell").cell()?, call.settled_sim());
+        let room = if call.room == NO_ROOM { sim.state().room } else { call.room };
+        if !sim.is_here(room) {
+            call.host().touch(Touch::Room(room));
+        }
+        let layout = sim.graph().layout();
+        Ok(layout.in_room(room, || layout.is_solid(cell)))
+    })?;
 
     let this = |call: &Call| NodeId(call.this.index);
     let actor_handle = |actor| Handle::new(Kind::Actor, actor);
@@ -29,14 +43,25 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("node:neighbor", Rule, move |call| {
         let (direction, mut sim) = (call.arg("direction").dir()?, call.settled_sim());
         let graph = sim.graph();
-        let link = graph.links(this(call)).into_iter().find(|link| graph.heading(this(call), link) == direction);
+        let link = graph.links(this(call)).into_iter().find(|link| {
+            let scene = graph.layout().scene();
+            scene.room_of(link.to) == scene.room_of(this(call)) && graph.heading(this(call), link) == direction
+        });
         Ok(link.map(|link| node_handle(link.to)))
     })?;
     api.add("node:cell", Rule, move |call| Ok(posed(call).graph().layout().face(this(call)).0.cell.to_array()))?;
     api.add("node:up", Rule, move |call| Ok(posed(call).graph().layout().face(this(call)).1.name()))?;
     api.add("node:part", Rule, move |call| {
         let part = call.sim().world().scene.part_of(this(call));
-        Ok((part != GROUND).then(|| Handle::new(Kind::Part, part)))
+        Ok((!call.sim().world().scene.is_ground(part)).then(|| Handle::new(Kind::Part, part)))
+    })?;
+    api.add("node:visible", Rule, move |call| {
+        let offset = offset(call)?;
+        Ok(call.settled_sim().graph().layout().is_visible(this(call), offset))
+    })?;
+    api.add("node:below", Rule, move |call| {
+        let offset = offset(call)?;
+        Ok(call.settled_sim().graph().layout().below(this(call), offset).map(node_handle))
     })?;
     api.events("node:on", &["enter", "leave"])?;
 
@@ -63,7 +88,11 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         call.rule(Subject::Present(call.index()), &rule)
     })?;
     api.add("part:follow", Loading, |call| {
-        call.arg("property").keyword(&[("layer", ())])?;
+        let properties = [("layer", None), ("color", Some(Property::Color)), ("opacity", Some(Property::Opacity))];
+        if let Some(property) = call.arg("property").keyword(&properties)? {
+            let figure = call.sim().part_look(call.index())?;
+            return look::follow_channel(call, Channel::Look(figure as u32, property));
+        }
         let rule = call.arg("rule");
         call.rule(Subject::Layer(call.index()), &rule)
     })?;
@@ -76,9 +105,14 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
     api.events("joint:on", &["rest"])
 }
 
-/// The simulation, for a question about where a node is. One on the ground never moves.
+fn offset(call: &mut Call) -> Read<glam::IVec3> {
+    Ok(call.arg("offset").maybe(Arg::cell)?.unwrap_or_default())
+}
+
+/// The simulation, for a question about where a node is. One on a ground with no joint never moves.
 fn posed<'a>(call: &Call<'a>) -> RefMut<'a, Sim> {
-    let is_fixed = call.sim().world().scene.part_of(NodeId(call.this.index)) == GROUND;
+    let part = call.sim().world().scene.part_of(NodeId(call.this.index));
+    let is_fixed = call.sim().world().is_fixed(part);
     if is_fixed { call.sim() } else { call.settled_sim() }
 }
 
@@ -86,75 +120,34 @@ fn load(call: &mut Call) -> Read<()> {
     let name = call.arg("name").text()?;
     let source = call.host().files.borrow_mut().scene(&name)?;
     let mut registry = call.host().registry.borrow_mut();
-    if registry.scenes.iter().any(|other| (&other.disk, &other.text) == (&source.disk, &source.text)) {
+    if registry
+        .scenes
+        .iter()
+        .any(|(room, other)| (*room, &other.disk, &other.text) == (call.room, &source.disk, &source.text))
+    {
         return Err(Fault::new(format!("the scene `{name}` is loaded twice")));
     }
-    let is_first = registry.scenes.is_empty() && !registry.scripted_scene;
-    registry.scenes.push(source.clone());
+    let is_first = registry.scenes.is_empty() && !registry.scripted_scene && call.sim().world().scene.parts.len() == 1;
+    registry.scenes.push((call.room, source.clone()));
     let files = &mut *call.host().files.borrow_mut();
     let build = |scene: &mut Arc<Scene>| match is_first {
         true => Scene::compile(&source, files).map(|compiled| *scene = compiled),
-        false => Arc::make_mut(scene).add_toml(&source, files),
+        false => Arc::make_mut(scene).add_toml(call.room, &source, files),
     };
     call.shared.budget.off_the_clock(|| call.sim().build(build))
 }
 
 fn add(call: &mut Call) -> Read<()> {
     let table = Value::Table(call.arg("scene").table()?);
-    let mut values = 0;
-    check_plain(&table, &mut Vec::new(), &mut values).map_err(|flaw| flaw.to_string())?;
     // Reading is paid for by size, so it need not be by time.
-    call.shared.budget.charge(values as f64)?;
+    call.shared.budget.charge(count_plain(&table)? as f64)?;
     call.host().registry.borrow_mut().scripted_scene = true;
     call.shared.budget.off_the_clock(|| {
-        let options = mlua::serde::DeserializeOptions::new().sort_keys(true).deny_recursive_tables(false);
-        let reader = mlua::serde::Deserializer::new_with_options(table, options);
-        let spec: SceneSpec = serde_path_to_error::deserialize(reader).map_err(|error| {
-            let step = |segment: &serde_path_to_error::Segment| match segment {
-                serde_path_to_error::Segment::Seq { index } => Step::Item(*index),
-                other => Step::Key(other.to_string()),
-            };
-            let message = match error.inner() {
-                mlua::Error::DeserializeError(message) => fault::reword_serde(message),
-                other => other.to_string(),
-            };
-            Flaw { path: error.path().iter().map(step).collect(), message }.to_string()
-        })?;
+        let spec: SceneSpec = read_plain(table)?;
         let files = &mut *call.host().files.borrow_mut();
-        Ok(call.sim().build(|scene| Arc::make_mut(scene).add(&spec, files)).map_err(|flaw| flaw.to_string())?)
+        Ok(call
+            .sim()
+            .build(|scene| Arc::make_mut(scene).add(call.room, &spec, files))
+            .map_err(|flaw| flaw.to_string())?)
     })
-}
-
-/// Refuses what serde would drop in silence, or never finish reading.
-fn check_plain(value: &Value, path: &mut Vec<Step>, count: &mut usize) -> Result<(), Flaw> {
-    let flaw = |path: &[Step], message: String| Err(Flaw { path: path.to_vec(), message });
-    *count += 1;
-    if let Err(why) = limits::at_most(*count, 6 * limits::BLOCKS, "values").and(limits::at_most(
-        path.len(),
-        8,
-        "tables within tables",
-    )) {
-        return flaw(path, why);
-    }
-    let table = match value {
-        Value::Table(table) => table,
-        Value::String(text) if text.as_bytes().len() > limits::NAME_BYTES => {
-            return flaw(path, "this string is too long".into());
-        }
-        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::String(_) => return Ok(()),
-        other => return flaw(path, format!("a scene is plain data, and cannot hold {}", mention(other))),
-    };
-    let (length, mut items) = (table.raw_len(), 0);
-    for entry in table.pairs::<Value, Value>() {
-        let (key, inner) = entry.or_else(|error| flaw(path, error.to_string()).map(|()| Default::default()))?;
-        path.push(match (&key, length) {
-            (Value::String(_), 0) => Step::Key(Arg::new(key, "key").name().unwrap_or_default()),
-            (Value::Integer(index), _) if (1..=length as i64).contains(index) => Step::Item(*index as usize - 1),
-            _ => return flaw(path, "this must be either a plain list or a table of named keys".into()),
-        });
-        check_plain(&inner, path, count)?;
-        path.pop();
-        items += 1;
-    }
-    if items < length { flaw(path, "this list has a hole".into()) } else { Ok(()) }
 }

@@ -11,14 +11,18 @@ use crate::script::host::Phase::Loading;
 use crate::script::host::{Subject, Topic};
 use crate::sim::{Choice, Control, Grip, Kind};
 
-/// More answers would not fit on the screen.
-const ANSWERS: usize = 12;
-
 /// These declare something, so they are made while loading. The action holds its position or its handle.
 pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("level.watch", Loading, |call| {
         let watch = add_watch(call)?;
-        call.listen(Topic::Watch(watch))
+        call.listen(Topic::Watch(watch))?;
+        let from = call.arg("options").options(&["from"])?.get("from");
+        if !from.value.is_nil() {
+            let packed =
+                call.shared.kept.borrow().pack_values(call.lua, "`from`", &[from.value].into_iter().collect())?;
+            call.sim().edit().watched[watch] = Some(packed.into());
+        }
+        Ok(())
     })?;
     api.add("action.call", Loading, |call| {
         let function = call.arg("handler");
@@ -63,9 +67,10 @@ fn add_watch(call: &mut Call) -> Read<usize> {
 }
 
 fn ask(call: &mut Call) -> Read<Table> {
-    let (name, text) = (call.arg("name").name()?, call.arg("text"));
+    let (name, text) = (call.arg("name"), call.arg("text"));
+    let name = call.new_name(&name)?;
     text.text()?;
-    let answers = call.arg("answers").list(ANSWERS, |answer| match &answer.value {
+    let answers = call.arg("answers").list(limits::ANSWERS, |answer| match &answer.value {
         Value::Table(pair) => Ok((Arg::new(pair.raw_get(1)?, "answer").text()?, pair.raw_get(2)?)),
         Value::String(_) => Ok((answer.text()?, Value::Boolean(false))),
         _ => answer.wrong("a text, or a text and an action, as in { \"Yes\", action.say \"Good.\" }"),
@@ -75,7 +80,8 @@ fn ask(call: &mut Call) -> Read<Table> {
         return Err(Fault::new("a question needs answers, each with a text of its own"));
     }
     let values = texts.into_iter().map(Choice::Text).collect();
-    let control = Control { values, grip: Grip::Tap, figures: Vec::new(), parts: Vec::new(), is_question: true };
+    let control =
+        Control { room: call.room, values, grip: Grip::Tap, figures: Vec::new(), parts: Vec::new(), is_question: true };
     let index = call.sim().add_control(&name, control, 0)?;
     let handle = call.lua.pack(call.declared(Kind::Control, index))?;
     let branches = branches.into_iter().map(|branch| if branch.is_nil() { Value::Boolean(false) } else { branch });

@@ -5,41 +5,51 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Finding, Severity};
 use crate::fault::Site;
 use crate::game::Stage;
-use crate::graph::{Graph, LinkKind};
+use crate::graph::{Graph, Layout, LinkKind};
 use crate::lattice::{Dir, column};
 use crate::maps::FxHashMap;
-use crate::scene::{GROUND, NodeId, Port, site_of_keys};
+use crate::scene::{NodeId, Port, RoomId, site_of_keys};
 use crate::sim::State;
-use crate::verify::solver::Map;
+use crate::verify::solver::Survey;
 
 /// Findings of one kind past this many are counted, not listed.
 const LISTED: usize = 100;
 
 /// The line of a scene file that has these keys, or else the level's file.
-pub(super) fn scene_site(stage: &Stage, keys: &[&str]) -> Site {
-    let found = stage.script.scenes().iter().find_map(|source| site_of_keys(source, keys));
+pub(super) fn scene_site(stage: &Stage, room: RoomId, keys: &[&str]) -> Site {
+    let found = stage.script.scenes(room).iter().find_map(|source| site_of_keys(source, keys));
     found.unwrap_or_else(|| stage.script.site(None))
 }
 
 /// Each thing that was seen, with the poses in which it was.
 type Sightings<T> = BTreeMap<T, Vec<usize>>;
 
-pub(super) fn lint(stage: &Stage, Map { poses, rides, .. }: &Map) -> Vec<Finding> {
+pub(super) fn lint(stage: &Stage, survey: &Survey) -> Vec<Finding> {
+    let rooms = 0..stage.sim().world().scene.rooms.len();
+    let seen_in =
+        |states: &[State], room| states.iter().filter(|state| state.room == room).cloned().collect::<Vec<_>>();
+    rooms
+        .flat_map(|room| lint_room(stage, room, &seen_in(&survey.poses, room), &seen_in(&survey.rides, room)))
+        .collect()
+}
+
+fn lint_room(stage: &Stage, room: RoomId, poses: &[State], rides: &[State]) -> Vec<Finding> {
     let scene = stage.sim().world().scene.clone();
     let (mut collisions, mut illusions, mut misses) = (Sightings::new(), Sightings::new(), Sightings::new());
     // Large levels are looked at in fewer poses, to bound the time.
-    let poses = &poses[..poses.len().min(1 + 2_000_000 / (1 + scene.blocks.len()))];
+    let poses = &poses[..poses.len().min(1 + 2_000_000 / (1 + scene.blocks_of(room).len()))];
     for (pose, state) in poses.iter().enumerate() {
         let mut sim = stage.sim_mut();
         sim.restore(state);
-        let ups: BTreeSet<Dir> = state.actors.iter().map(|actor| sim.graph().layout().face(actor.node).1).collect();
+        let walked: Vec<_> =
+            state.actors.iter().map(|actor| actor.node).filter(|node| sim.has_node_here(*node)).collect();
+        let ups: BTreeSet<Dir> = walked.iter().map(|node| sim.graph().layout().face(*node).1).collect();
         let graph = sim.graph();
         for pair in colliding(graph) {
             collisions.entry(pair).or_default().push(pose);
         }
         // Nobody walks on most walls, and they line up by chance all the time.
         let floors: Vec<_> = graph.layout().nodes().filter(|node| graph.layout().face(*node).1 == Dir::PosY).collect();
-        let walked: Vec<_> = state.actors.iter().map(|actor| actor.node).collect();
         let regions = regions(graph, floors.into_iter().chain(walked));
         let is_fixed = |node: NodeId| !graph.layout().stance(scene.part_of(node)).carried;
         for node in regions.keys().filter(|node| is_fixed(**node)) {
@@ -52,8 +62,8 @@ pub(super) fn lint(stage: &Stage, Map { poses, rides, .. }: &Map) -> Vec<Finding
         }
     }
     let when = |seen: &[usize]| conditions(stage, poses, seen);
-    let part = |part| if part == GROUND { "the ground".into() } else { format!("`{}`", scene.parts.name(part)) };
-    let file = || stage.script.scenes().first().map_or_else(|| stage.script.site(None), |source| source.site(0));
+    let part = |part| if scene.is_ground(part) { "the ground".into() } else { format!("`{}`", scene.parts.name(part)) };
+    let file = || stage.script.scenes(room).first().map_or_else(|| stage.script.site(None), |source| source.site(0));
     let mut findings = Vec::new();
     for ((a, b), seen) in collisions.iter().take(LISTED) {
         let message = format!("{} collides with {} {}", part(*b), part(*a), when(seen));
@@ -61,7 +71,7 @@ pub(super) fn lint(stage: &Stage, Map { poses, rides, .. }: &Map) -> Vec<Finding
             Severity::Warning,
             "collision",
             message,
-            scene_site(stage, &["parts", scene.parts.name(*b)]),
+            scene_site(stage, room, &["parts", scene.written_name(*b)]),
         ));
     }
     let mut note =
@@ -130,7 +140,10 @@ fn conditions(stage: &Stage, poses: &[State], seen: &[usize]) -> String {
         let cases = cases(named);
         (0..poses.len()).filter(|pose| cases.contains(&stops(*pose, named))).count()
     };
-    let mut named: Vec<usize> = (0..joints.len().min(64)).collect();
+    let mut named: Vec<usize> = (0..joints.len())
+        .filter(|joint| sim.world().scene.parts[joints[*joint].part].room == poses[0].room)
+        .take(64)
+        .collect();
     let fewest = covered(&named);
     for joint in named.clone().into_iter().rev() {
         let without: Vec<_> = named.iter().copied().filter(|other| *other != joint).collect();
@@ -142,7 +155,10 @@ fn conditions(stage: &Stage, poses: &[State], seen: &[usize]) -> String {
         named
             .iter()
             .zip(stops)
-            .map(|(joint, stop)| format!("{} = {stop}", joints.name(*joint)))
+            .map(|(joint, stop)| match joints.name(*joint) {
+                name if name.ends_with('/') => format!("the ground = {stop}"),
+                name => format!("{name} = {stop}"),
+            })
             .collect::<Vec<_>>()
             .join(" and ")
     };
@@ -157,11 +173,13 @@ fn colliding(graph: &Graph) -> BTreeSet<(usize, usize)> {
     let scene = layout.scene();
     let counts = |block: &crate::scene::Block| {
         let stance = layout.stance(block.part as usize);
-        block.shape.is_solid() && stance.present && !stance.carried
+        block.shape.is_solid() && layout.is_shown(block.part as usize) && !stance.carried
     };
-    for block in scene.parts[1..].iter().flat_map(|part| &part.blocks).map(|index| layout.block(*index as usize)) {
+    let order = |part: u32| (!scene.is_ground(part as usize), part);
+    let shown = (1..scene.parts.len()).filter(|part| layout.is_shown(*part));
+    for block in shown.flat_map(|part| &scene.parts[part].blocks).map(|index| layout.block(*index as usize)) {
         let others = layout.blocks_at(block.cell).map(|index| &scene.blocks[index]);
-        let others = others.filter(|other| other.part < block.part && counts(other) && counts(&block));
+        let others = others.filter(|other| order(other.part) < order(block.part) && counts(other) && counts(&block));
         pairs.extend(others.map(|other| (other.part as usize, block.part as usize)));
     }
     pairs
@@ -172,7 +190,8 @@ fn regions(graph: &mut Graph, seeds: impl Iterator<Item = NodeId>) -> BTreeMap<N
     let mut regions = BTreeMap::new();
     for seed in seeds {
         if !regions.contains_key(&seed) {
-            regions.extend(graph.reachable(seed, |_, _| true).into_iter().map(|node| (node, seed)));
+            let is_in_the_room = |layout: &Layout, node| layout.scene().room_of(node) == layout.scene().room_of(seed);
+            regions.extend(graph.reachable(seed, is_in_the_room).into_iter().map(|node| (node, seed)));
         }
     }
     regions

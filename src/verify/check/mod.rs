@@ -4,9 +4,9 @@ mod geometry;
 
 use super::solver::{Effort, Solution, Solver, Survey, Verdict, count_uses};
 use crate::fault::{Fault, Site, counted};
-use crate::game::{Blueprint, Move, Stage};
+use crate::game::{Blueprint, Checkpoint, Move, Stage};
 use crate::pack::PackFile;
-use crate::scene::Spot;
+use crate::scene::{NO_ROOM, Spot};
 use crate::sim::{Handle, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,6 +79,26 @@ pub fn in_words(moves: &[Move]) -> String {
     Some(phrases(moves).join(", ")).filter(|words| !words.is_empty()).unwrap_or_else(|| "no move at all".into())
 }
 
+/// Whether a chapter can be won from a place within it. That takes only the rooms that lie ahead.
+pub fn verdict_from(blueprint: &Blueprint, place: &Checkpoint, effort: Effort) -> Option<(String, bool)> {
+    let mut solver = Solver::new(blueprint, Effort { thorough: false, found: &|_| {}, ..effort }).ok()?;
+    solver.start_from(place).ok()?;
+    let solution = solver.solve();
+    if let Some(mishap) = solution.mishaps.first() {
+        return Some((
+            format!("from here, error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()),
+            false,
+        ));
+    }
+    match solution.verdict {
+        Verdict::Solved(moves) => {
+            Some((format!("from here, solvable in {}", counted(count_uses(&moves), "move")), true))
+        }
+        Verdict::Unsolvable => Some(("from here, it cannot be won".into(), false)),
+        Verdict::Unknown(_) => None,
+    }
+}
+
 /// The gist of [`check`] in a line, and whether all is well.
 pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
     let mut solver = match Solver::new(blueprint, Effort { thorough: false, found: &|_| {}, ..effort }) {
@@ -86,7 +106,7 @@ pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
         Err(fault) => return (fault.headline(), false),
     };
     let solution = solver.solve();
-    let survey = solution.verdict.uses().map(|_| solver.survey(&solution));
+    let survey = solution.verdict.uses().map(|_| solver.survey(&solution, false));
     if let Some(mishap) = solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).next() {
         return (format!("error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()), false);
     }
@@ -118,7 +138,7 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
         }
     };
     let solution = solver.solve();
-    let survey = (!solution.is_endless).then(|| solver.survey(&solution));
+    let survey = (!solution.is_endless).then(|| solver.survey(&solution, true));
     let (stage, mut findings) = (solver.stage(), Vec::<Finding>::new());
     for mishap in solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).cloned() {
         if findings.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
@@ -145,7 +165,7 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
         if survey.mishaps.is_empty() {
             findings.extend(lint_play(stage, &survey));
         }
-        findings.extend(geometry::lint(stage, &survey.map));
+        findings.extend(geometry::lint(stage, &survey));
     }
     findings.sort_by_key(|finding| finding.severity);
     Report { solution: Some(solution), findings }
@@ -168,7 +188,7 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
         let message = format!("no dead end was found, but hasty play is not proved free of them: {doubt}");
         findings.push(Finding::new(Severity::Note, "unproved", message, stage.script.site(None)));
     }
-    for control in survey.map.unneeded(survey.states, world.controls.len()) {
+    for &control in &survey.unneeded {
         // A conversation may well be there for its own sake.
         if world.controls[control].is_question {
             continue;
@@ -181,7 +201,11 @@ fn lint_play(stage: &Stage, survey: &Survey) -> Vec<Finding> {
             None => format!("nobody can ever reach the mark `{name}`"),
             Some(_) => format!("no way to the mark `{name}` was found, though not all hasty play was tried"),
         };
-        let site = geometry::scene_site(stage, &["marks", name]);
+        let site = {
+            let room =
+                world.scene.marks.position(name).map_or(NO_ROOM, |mark| world.scene.room_of(world.scene.marks[mark]));
+            geometry::scene_site(stage, room, &["marks", world.scene.local(room, name)])
+        };
         findings.push(Finding::new(Severity::Warning, "unreached_mark", message, site));
     }
     findings

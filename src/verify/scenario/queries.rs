@@ -9,14 +9,14 @@ use crate::action::{self, Property};
 use crate::fault::{self, Fault};
 use crate::game::{Data, Report};
 use crate::maps::FxHashMap;
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId};
 use crate::script::args::{Arg, Read};
-use crate::script::{Cue, choice_value, topic_words};
-use crate::sim::{CAMERA, Grip, Outcome, Refusal};
+use crate::script::{Cue, choice_value, name_of, topic_words};
+use crate::sim::{Anchor, CAMERA, Grip, Handle, Kind, Outcome, Refusal};
 
 impl Call<'_> {
     fn node(&mut self, name: &'static str) -> Read<NodeId> {
-        self.args.next(name).node(&self.game.sim().world().scene)
+        self.args.next(name).node(&self.game.sim().world().scene, NO_ROOM)
     }
 
     /// The actor that is named, or else the player.
@@ -25,7 +25,7 @@ impl Call<'_> {
         let mut sim = self.game.query();
         match name {
             Some(name) => Ok(sim.world().actors.find(&name)?),
-            None => sim.world().player.ok_or_else(|| Fault::new(sim.explain(Refusal::NoPlayer))),
+            None => sim.played().ok_or_else(|| Fault::new(sim.explain(Refusal::NoPlayer))),
         }
     }
 }
@@ -89,6 +89,7 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
         Ok(sim.state().joints[sim.world().joints.find(&call.args.next("part").text()?)?].position)
     })?;
     methods.add("prop", prop)?;
+    methods.add("parent", parent)?;
     methods.add("state", |call| {
         let (name, states) = (call.args.next("name").maybe(Arg::text)?, call.game.stage().states());
         match (states.iter().find(|(known, _)| *known == name.as_deref().unwrap_or_default()), name) {
@@ -97,6 +98,11 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
             (None, Some(name)) => Err(Fault::new(fault::unknown("state", &name, states.iter().map(|s| &s.0)))),
         }
     })?;
+    methods.add("room", |call| {
+        let sim = call.game.sim();
+        Ok((sim.state().room != NO_ROOM).then(|| sim.world().scene.rooms.name(sim.state().room).to_owned()))
+    })?;
+    methods.add("music", |call| Ok(call.game.music()))?;
     methods.add("labels", |call| Ok(call.game.labels()))?;
     methods.add("events", |call| {
         let (events, sim) = (call.game.take_events(), call.game.sim());
@@ -114,9 +120,30 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
     })
 }
 
+fn figure(call: &mut Call) -> Read<usize> {
+    let name = call.args.next("name").text()?;
+    Ok(call
+        .game
+        .sim()
+        .world()
+        .figures
+        .find(&name)
+        .or_else(|why| if name == "camera" { Ok(CAMERA) } else { Err(why) })?)
+}
+
+fn parent(call: &mut Call) -> Read<String> {
+    let (figure, sim) = (figure(call)?, call.game.sim());
+    let parent = match sim.anchor(figure) {
+        Anchor::Part(part) => Handle::new(Kind::Part, part),
+        Anchor::Node(node) => Handle { kind: Kind::Node, index: node.0 },
+        Anchor::Actor(actor) => Handle::new(Kind::Actor, actor),
+        Anchor::Figure(parent) => Handle::new(Kind::Figure, parent),
+    };
+    Ok(name_of(sim.world(), parent))
+}
+
 fn prop(call: &mut Call) -> Read<mlua::Table> {
-    let (name, sim) = (call.args.next("name").text()?, call.game.sim());
-    let figure = sim.world().figures.find(&name).or_else(|why| if name == "camera" { Ok(CAMERA) } else { Err(why) })?;
+    let (figure, sim) = (figure(call)?, call.game.sim());
     let table = call.lua.create_table()?;
     for (key, property) in Property::NAMED {
         let value = sim.state().looks[figure][property as usize];

@@ -7,6 +7,7 @@ use crate::action;
 use crate::fault::Fault;
 use crate::game::Move;
 use crate::pack::Files;
+use crate::scene::NO_ROOM;
 use crate::script::args::{Arg, Read};
 use crate::script::{TweakValue, find_choice};
 use crate::sim::Input;
@@ -18,7 +19,7 @@ impl Call<'_> {
 
     fn value_of(&mut self, control: usize) -> Read<usize> {
         let sim = self.game.sim();
-        find_choice(sim.world(), &sim.world().controls[control], &self.args.next("value"))
+        find_choice(sim.world(), NO_ROOM, &sim.world().controls[control], &self.args.next("value"))
     }
 
     fn value_of_held(&mut self) -> Read<usize> {
@@ -43,7 +44,7 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
         })
     };
     step("walk", |call| {
-        let node = call.args.next("node").node(&call.game.sim().world().scene)?;
+        let node = call.args.next("node").node(&call.game.sim().world().scene, NO_ROOM)?;
         call.input(Input::Walk(node))
     })?;
     step("use", |call| {
@@ -58,6 +59,11 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
     step("redo", |call| Ok(call.game.play(&Move::Redo)?))?;
     step("restart", |call| Ok(call.game.play(&Move::Restart)?))?;
     step("eval", |call| Ok(call.game.play(&Move::Eval(call.args.next("code").text()?))?))?;
+    step("jump", |call| Ok(call.game.play(&Move::Jump(call.args.next("room").text()?))?))?;
+    step("skip", |call| {
+        call.game.skip();
+        Ok(())
+    })?;
     step("reload", |call| {
         let mut files = Files::new(call.game.level().pack.clone());
         call.game.reload(&mut files).map_err(|fault| level_failed(&fault))

@@ -34,20 +34,24 @@ impl Blocking {
         let (world, scene) = (sim.world(), sim.world().scene.clone());
         let mut moves = vec![false; scene.parts.len()];
         world.joints.iter().for_each(|joint| moves[joint.part] = true);
-        (1..moves.len()).for_each(|part| moves[part] |= moves[scene.parts[part].parent]);
-        let moving: Vec<PartId> = (0..moves.len()).filter(|part| moves[*part]).collect();
+        scene.outermost_first().for_each(|part| moves[part] |= moves[scene.parts[part].parent]);
+        let moving: Vec<PartId> = (0..moves.len()).filter(|part| moves[*part] && sim.has_part_here(*part)).collect();
         if moving.is_empty() || moving.len() > MOST_PARTS {
             return !moving.is_empty();
         }
-        let linked: Vec<_> = world.edits.iter().filter(|edit| !edit.cut).flat_map(|edit| [edit.a, edit.b]).collect();
+        let linked = world.edits.iter().filter(|edit| !edit.cut).flat_map(|edit| [edit.a, edit.b]);
+        let linked: Vec<_> = linked.filter(|end| sim.has_node_here(*end)).collect();
+        let here: Vec<PartId> = (0..moves.len()).filter(|part| sim.has_part_here(*part)).collect();
         let real = sim.graph().layout();
         if linked.iter().any(|end| real.stance(scene.part_of(*end)).present && !real.exists(*end)) {
             return true;
         }
         let fixed =
-            digest((0..moves.len()).filter(|part| !moves[*part]).map(|part| real.stance(part)).collect::<Vec<_>>());
-        let stands: Vec<_> =
-            (0..moves.len()).map(|part| if moves[part] { digest((part, real.stance(part))) } else { 0 }).collect();
+            digest(here.iter().filter(|part| !moves[**part]).map(|part| real.stance(*part)).collect::<Vec<_>>());
+        let mut stands = vec![0; moves.len()];
+        for &part in &moving {
+            stands[part] = digest((part, real.stance(part)));
+        }
         let bare = self.bare.get_or_insert_with(|| Layout::new(scene.clone(), real.stances().to_vec()));
         nodes.iter().any(|&node| {
             let (own, there) = (scene.part_of(node), real.neighbours(node).collect::<SmallVec<[_; 4]>>());
@@ -55,7 +59,8 @@ impl Blocking {
             [GROUND].iter().chain(&moving).any(|&other| {
                 let standing = fixed ^ stands[own].rotate_left(21) ^ stands[other];
                 let neighbours = self.neighbours.entry((node, standing)).or_insert_with(|| {
-                    for (part, stance) in real.stances().iter().enumerate() {
+                    for &part in &here {
+                        let stance = real.stance(part);
                         let stays = !moves[part] || part == own || part == other;
                         bare.place(part, Stance { present: stance.present && stays, ..*stance });
                     }

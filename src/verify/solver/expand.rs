@@ -4,17 +4,17 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Start};
 use super::findings::Findings;
 use super::key::Key;
-use super::map::Pose;
 use super::novelty::Traits;
 use super::plan::Aim;
+use super::poses::Pose;
 use super::step::Step;
 use crate::fault::Fault;
 use crate::game::Blueprint;
 use crate::maps::FxHashMap;
-use crate::sim::{Outcome, State};
+use crate::sim::{Event, Outcome, State};
 
 /// The most states that a thread takes at once.
 const STATES_IN_A_SHARE: usize = 64;
@@ -34,10 +34,16 @@ pub(super) struct Successor {
     pub news: Option<News>,
 }
 
+pub(super) enum Ending {
+    Won,
+    Lost,
+    /// The player has come into another room, where these are yet to be heard.
+    Left(Vec<Event>),
+}
+
 pub(super) struct News {
     pub state: Box<[u8]>,
-    /// Whether it is a win, if it is an end.
-    pub ending: Option<bool>,
+    pub ending: Option<Ending>,
     pub has_free_steps: bool,
     pub pose: Option<Box<Pose>>,
     pub traits: Traits,
@@ -100,6 +106,15 @@ impl<'a> Expander<'a> {
         Expansion { findings: self.explorer.take_findings(), ..self.expansion }
     }
 
+    /// Adds the first state that follows a start, with `id` for the state before it.
+    pub fn open(&mut self, id: u32, start: &Start) {
+        self.id = id;
+        match self.explorer.open(start, &mut 0) {
+            Ok(()) => self.report(Step::WAIT),
+            Err(fault) => self.fail(Step::WAIT, fault),
+        }
+    }
+
     fn expand(&mut self, entry: &Entry, moves: Moves, steps: &mut Vec<Step>) {
         self.explorer.shelf.unpack_into(&entry.state, &mut self.state);
         (self.id, self.is_restored) = (entry.id, false);
@@ -128,6 +143,11 @@ impl<'a> Expander<'a> {
         }
         self.is_restored = true;
         steps.drain(..).for_each(|step| self.try_step(step));
+    }
+
+    /// Who is played in the state that is being expanded.
+    pub fn played(&self) -> Option<usize> {
+        self.state.played.or(self.explorer.stage.sim().world().player)
     }
 
     /// Gives the stage the state that is being expanded, for the caller to change.
@@ -168,7 +188,8 @@ impl<'a> Expander<'a> {
                 spare,
                 news: None,
             }));
-            if explorer.has_new_ornaments()
+            if !explorer.stage.sim().is_arriving()
+                && explorer.has_new_ornaments()
                 && let Err(fault) = explorer.try_looks()
             {
                 self.fail(step, fault);
@@ -178,8 +199,13 @@ impl<'a> Expander<'a> {
         let traits = if aim == Aim::AnyWin { Traits::of(explorer) } else { Traits::default() };
         let sim = explorer.stage.sim();
         let state = explorer.shelf.pack(sim.state());
-        let ending = Some(&sim.state().outcome).filter(|end| **end != Outcome::Playing).map(|end| *end == Outcome::Won);
-        let pose = (aim == Aim::Map).then(|| Pose::of(&sim)).flatten();
+        let ending = match sim.state().outcome {
+            _ if sim.is_arriving() => Some(Ending::Left(sim.events().iter().cloned().collect())),
+            Outcome::Won => Some(Ending::Won),
+            Outcome::Lost(_) => Some(Ending::Lost),
+            Outcome::Playing => None,
+        };
+        let pose = (aim == Aim::Map && !sim.is_arriving()).then(|| Pose::of(&sim)).flatten();
         drop(sim);
         let news = News { state, ending, has_free_steps: explorer.has_free_steps(), pose, traits };
         let is_intact = explorer.try_aftermath().map_err(|fault| self.fail(step, fault));

@@ -16,6 +16,14 @@ use crate::scene::NodeId;
 use crate::script::{Observed, Script, Stopwatch};
 use crate::sim::{Event, Grip, Input, Outcome, Run, Sim, State};
 
+/// Where a search begins.
+#[derive(Clone)]
+pub(super) struct Start {
+    pub state: State,
+    /// If the room has just changed, the events that are yet to be heard.
+    pub arrival: Option<Vec<Event>>,
+}
+
 pub(super) struct Explorer {
     pub stage: Stage,
     pub shelf: Shelf,
@@ -33,6 +41,7 @@ impl Explorer {
         stage.heard = Some(Vec::new());
         stage.script.begin_searching();
         stage.script.defers_locks = !observed.locks_read;
+        stage.script.stay_in_one_room(plan.room.is_some());
         let (shelf, atlas) = (Shelf::new(stage.start()), Atlas::new(&stage, observed));
         let (findings, trials, keys) = Default::default();
         Self { stage, shelf, plan, observed: observed.clone(), findings, atlas, trials, keys }
@@ -41,11 +50,13 @@ impl Explorer {
     /// Gets ready for another search.
     pub fn begin(&mut self, plan: Plan, observed: &Observed) {
         if self.observed != *observed {
-            self.atlas = Atlas::new(&self.stage, observed);
+            self.atlas.look_again(&self.stage, observed);
         }
         (self.plan, self.observed, self.findings) = (plan, observed.clone(), Findings::default());
         *self.stage.script.observed() = Observed::default();
         self.stage.script.defers_locks = !observed.locks_read;
+        self.stage.script.stay_in_one_room(plan.room.is_some());
+        self.stage.script.take_footprint();
     }
 
     pub fn plan(&self) -> Plan {
@@ -66,11 +77,11 @@ impl Explorer {
     pub fn is_still(&self) -> bool {
         let sim = self.stage.sim();
         let state = sim.state();
-        state.outcome == Outcome::Playing
+        goes_on(&sim)
             && state.held.is_none()
             && !sim.is_blocked()
             && self.next_happening(&sim).is_none()
-            && !state.actors.iter().any(|actor| actor.is_walking())
+            && !(0..state.actors.len()).any(|actor| sim.is_under_way(actor))
     }
 
     pub fn key(&mut self) -> Key {
@@ -81,7 +92,14 @@ impl Explorer {
         let (world, ornaments) = (sim.world(), self.stage.script.ornaments());
         let key = keys.key(
             sim.state(),
-            &Relevance { world, observed: &self.observed, ornaments, is_timeless: &is_timeless, place },
+            &Relevance {
+                world,
+                observed: &self.observed,
+                ornaments,
+                is_timeless: &is_timeless,
+                place,
+                events: sim.events(),
+            },
         );
         self.keys = keys;
         key
@@ -94,8 +112,7 @@ impl Explorer {
 
     /// The deadline whose time left is compared, and is no part of the key.
     fn raced_deadline(&self, sim: &Sim) -> Option<usize> {
-        let timers = &sim.state().timers;
-        (0..timers.len()).find(|timer| self.plan.races && timers[*timer].is_some() && self.is_deadline(sim, *timer))
+        sim.running_timers().map(|(timer, _)| timer).find(|timer| self.plan.races && self.is_deadline(sim, *timer))
     }
 
     /// The ticks left before that deadline.
@@ -107,31 +124,33 @@ impl Explorer {
     /// Ticks until something that play depends on happens by itself. Deadlines do not count.
     pub fn next_happening(&self, sim: &Sim) -> Option<u32> {
         let state = sim.state();
-        let runs = state.runs.iter().filter(|run| !run.paused).filter_map(|run| run.action.horizon());
+        let runs = sim.running().filter_map(|run| run.action.horizon());
         let glides = state.follows.iter().filter_map(|follow| follow.glide.as_ref());
         let glides = glides.filter(|glide| matches!(glide.channel, Channel::Joint(_))).map(Tween::left);
         let strides = state.actors.iter().filter_map(|actor| actor.stride).map(|stride| stride.ticks - stride.elapsed);
-        let timers =
-            state.timers.iter().enumerate().filter_map(|(timer, left)| left.filter(|_| !self.is_deadline(sim, timer)));
+        let timers = sim.running_timers().filter(|(timer, _)| !self.is_deadline(sim, *timer)).map(|(_, left)| left);
         runs.chain(glides).chain(strides).chain(timers).min().map(|ticks| ticks.max(1))
     }
 
     /// Whether a patrol, a timer or an action is under way while the player is free.
     pub fn has_a_pace_of_its_own(&self, sim: &Sim) -> bool {
         let (world, state) = (sim.world(), sim.state());
-        let is_led = |actor| world.player == Some(actor) || world.controls.iter().any(|c| c.grip == Grip::Actor(actor));
-        (state.runs.iter().any(|run| !run.paused && !is_dormant(&run.action))
-            || state.timers.iter().enumerate().any(|(timer, left)| left.is_some() && !self.is_deadline(sim, timer))
+        let is_led = |actor| sim.played() == Some(actor) || world.controls.iter().any(|c| c.grip == Grip::Actor(actor));
+        (sim.running().any(|run| !is_dormant(&run.action))
+            || sim.running_timers().any(|(timer, _)| !self.is_deadline(sim, timer))
             || state.actors.iter().enumerate().any(|(index, actor)| actor.stride.is_some() && !is_led(index)))
             && !sim.is_blocked()
     }
 
     /// Goes to the first moment, from a state on, at which this grain acts.
-    pub fn open(&mut self, state: &State, ticks: &mut u32) -> Result<(), Fault> {
-        self.stage.sim_mut().restore(state);
+    pub fn open(&mut self, start: &Start, ticks: &mut u32) -> Result<(), Fault> {
+        self.stage.sim_mut().restore(&start.state);
         // The rules are asked again, so that what they read is seen.
         self.stage.sim_mut().edit();
-        self.stage.resolve()?;
+        match &start.arrival {
+            Some(events) => self.stage.resume_arrival(events)?,
+            None => self.stage.resolve()?,
+        }
         self.take_stock();
         self.calm_down(ticks)
     }
@@ -140,7 +159,7 @@ impl Explorer {
     pub fn make(&mut self, step: Step) -> Result<Option<u32>, Fault> {
         let (player, held) = {
             let sim = self.stage.sim();
-            (sim.world().player, sim.state().held)
+            (sim.played(), sim.state().held)
         };
         if let (Some(player), Some(node)) = (player, step.start()) {
             self.stage.sim_mut().shift(player, node);
@@ -151,7 +170,7 @@ impl Explorer {
         let (mut ticks, control) = (0, step.control().or(held));
         let Some(input) = step.input() else {
             let next = self.next_happening(&self.stage.sim()).filter(|_| self.plan.grain != Grain::Exact);
-            while ticks < next.unwrap_or(1) && self.stage.sim().state().outcome == Outcome::Playing {
+            while ticks < next.unwrap_or(1) && goes_on(&self.stage.sim()) {
                 ticks += self.leap(next.unwrap_or(1) - ticks)?;
             }
             return self.calm_down(&mut ticks).map(|()| Some(ticks));
@@ -163,7 +182,9 @@ impl Explorer {
         if !self.apply(input, control)? {
             return Ok(None);
         }
-        if step.control().is_some() && player.is_some() && self.stage.sim().is_blocked() {
+        if self.stage.sim().is_arriving() {
+            return Ok(Some(0));
+        } else if step.control().is_some() && player.is_some() && self.stage.sim().is_blocked() {
             self.findings.note(Haste::Cutscene);
         } else if self.plan.grain == Grain::Calm && is_in_mid_stride && step.control().is_some() {
             // No time passes, so that more uses can follow in the same stride.
@@ -235,11 +256,11 @@ impl Explorer {
         if !self.observed.looks && !self.stage.sim().state().runs.is_empty() {
             self.drop_idle_runs();
         }
+        if self.stage.sim().is_arriving() {
+            self.stage.sim_mut().settle();
+        }
         let sim = self.stage.script.sim();
-        if self.findings.haste != Some(Haste::Pace)
-            && sim.state().outcome == Outcome::Playing
-            && self.has_a_pace_of_its_own(&sim)
-        {
+        if self.findings.haste != Some(Haste::Pace) && goes_on(&sim) && self.has_a_pace_of_its_own(&sim) {
             self.findings.note(Haste::Pace);
         }
         for event in self.stage.heard.iter_mut().flat_map(|heard| heard.drain(..)) {
@@ -275,7 +296,7 @@ impl Explorer {
         let (mut stopwatch, before) = (None, *ticks);
         for leaps in 0.. {
             let sim = self.stage.sim();
-            let is_moving = sim.state().outcome == Outcome::Playing && sim.horizon().is_some();
+            let is_moving = goes_on(&sim) && sim.horizon().is_some();
             drop(sim);
             let Some(most) = is_moving.then(|| most(&mut self.stage, *ticks - before)).flatten() else { break };
             // Nearly all waits are over before the clock is worth a look.
@@ -304,6 +325,11 @@ impl Explorer {
     }
 }
 
+/// Whether the game has neither ended nor stopped at a door.
+fn goes_on(sim: &Sim) -> bool {
+    sim.state().outcome == Outcome::Playing && !sim.is_arriving()
+}
+
 /// Whether an action only waits for a rule or an answer, so that the passing of time does nothing to it.
 fn is_dormant(action: &Action) -> bool {
     let mut is_dormant = true;
@@ -329,7 +355,7 @@ fn is_under_way(sim: &Sim, input: Input, control: Option<usize>) -> bool {
     let (world, state) = (sim.world(), sim.state());
     let strides = |actor: usize| state.actors[actor].stride.is_some();
     match (input, control.map(|control| &world.controls[control].grip)) {
-        (Input::Walk(_), _) => world.player.is_some_and(strides),
+        (Input::Walk(_), _) => sim.played().is_some_and(strides),
         (Input::Grab(_), _) | (_, None | Some(Grip::Tap)) => false,
         (_, Some(Grip::Actor(actor))) => strides(*actor),
         (_, Some(Grip::Joints(joints))) => super::policy::glides(sim, joints),

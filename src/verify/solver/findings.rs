@@ -3,7 +3,7 @@
 use super::explorer::Explorer;
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
-use crate::script::Observed;
+use crate::script::{Footprint, Observed};
 use crate::sim::Event;
 
 /// Why play that waits for all to be still may not be all that a player can do.
@@ -43,6 +43,8 @@ pub(super) struct Findings {
     pub haste: Option<Haste>,
     /// The marked nodes that anyone has entered.
     pub entered: FxHashSet<NodeId>,
+    /// Only a search of one room takes one.
+    pub footprint: Footprint,
 }
 
 impl Findings {
@@ -50,6 +52,7 @@ impl Findings {
         self.observed.add(&other.observed);
         other.haste.into_iter().for_each(|haste| self.note(haste));
         self.entered.extend(&other.entered);
+        self.footprint.extend(&other.footprint);
     }
 
     /// Keeps the first kind of reason, so that the order of finding makes no difference.
@@ -62,15 +65,19 @@ impl Explorer {
     pub fn take_findings(&mut self) -> Findings {
         let (observed, sim) = (self.stage.script.observed().clone(), self.stage.sim());
         let world = sim.world();
-        let has_joints = !world.joints.is_empty();
-        let hears_rest = (0..world.joints.len()).any(|joint| self.stage.script.notices(&Event::Rest(joint)));
+        let room = self.plan().room;
+        let is_searched =
+            |joint: &usize| room.is_none_or(|room| world.scene.parts[world.joints[*joint].part].room == room);
+        let mut joints = (0..world.joints.len()).filter(is_searched).peekable();
+        let has_joints = joints.peek().is_some();
+        let hears_rest = joints.any(|joint| self.stage.script.notices(&Event::Rest(joint)));
         let reasons = [
             (has_joints && (observed.poses || hears_rest), Haste::Poses),
             (observed.steering && (has_joints || world.player.is_some()), Haste::Walkers),
             (self.minds_pauses(&observed), Haste::Walking),
         ];
         reasons.into_iter().filter(|reason| reason.0).for_each(|reason| self.findings.note(reason.1));
-        Findings { observed, ..std::mem::take(&mut self.findings) }
+        Findings { observed, footprint: self.stage.script.take_footprint(), ..std::mem::take(&mut self.findings) }
     }
 
     /// Whether a script can tell the player's one long walk from many short ones, other than by a lock.
@@ -78,7 +85,9 @@ impl Explorer {
         let sim = self.stage.sim();
         // With joints, a player can be walking and yet stand waiting for a part.
         let lock_tells = observed.locks.walking && (observed.locks_read || !sim.world().joints.is_empty());
-        sim.world().player.is_some_and(|player| {
+        let mut players =
+            (0..sim.world().actors.len()).filter(|actor| observed.switches || sim.world().player == Some(*actor));
+        players.any(|player| {
             self.hears_walks_end(player) || lock_tells || observed.rules.walking || observed.handlers.walking
         })
     }

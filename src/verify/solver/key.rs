@@ -1,13 +1,16 @@
 //! What tells two states apart for the solver: all that play depends on, and no absolute time.
 
+use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
 use std::iter::Peekable;
 
 use crate::action::{Action, Channel, Effect, Pace, Progress, Tween};
-use crate::scene::NodeId;
+use crate::scene::{NO_ROOM, NodeId};
 use crate::script::{Observed, Ornaments};
 use crate::sim::packed::{self, Token};
-use crate::sim::{ActorState, ControlState, FollowState, Gait, JointState, PartState, Run, State, Stride, World};
+use crate::sim::{
+    ActorState, ControlState, Event, FollowState, Gait, JointState, PartState, Run, State, Stride, World,
+};
 
 /// 96 bits of a hash. That any two of four million states share them has a chance of one in 10^16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +31,8 @@ pub(super) struct Relevance<'a> {
     pub is_timeless: &'a dyn Fn(usize) -> bool,
     /// The node that stands for the player's zone.
     pub place: Option<NodeId>,
+    /// Those that are yet to be heard. There are none, except on arrival in a room.
+    pub events: &'a VecDeque<Event>,
 }
 
 /// Collects bytes, to be hashed in one go.
@@ -67,12 +72,22 @@ impl KeyMaker {
             looks,
             focus: _,
             watched,
+            room,
+            rooms: _,
+            played,
+            entry,
+            // A parent follows from the rest.
+            parents: _,
             random,
             kept,
         } = state;
-        let Relevance { world, observed, ornaments, is_timeless, place } = relevance;
+        let Relevance { world, observed, ornaments, is_timeless, place, events } = relevance;
         self.0.clear();
         (outcome.name().len() as u8, held.map(|held| held as u32), (!ornaments.chance).then_some(random)).hash(self);
+        if *room != NO_ROOM || played.is_some() {
+            (room, played, entry).hash(self);
+            postcard::to_io(events, &mut self.0).expect("a Vec takes any event");
+        }
         watched.iter().for_each(|answer| answer.hash(self));
         edits.iter().for_each(|edit| edit.hash(self));
         for ControlState { value, allowed } in controls {
@@ -93,7 +108,7 @@ impl KeyMaker {
             let stride = stride.map(|Stride { to, elapsed, ticks, gait }| {
                 (to, ticks - elapsed, matches!(gait, Gait::Edge { illusion: true, .. }))
             });
-            let node = place.filter(|_| world.player == Some(index)).unwrap_or(*node);
+            let node = place.filter(|_| played.or(world.player) == Some(index)).unwrap_or(*node);
             (node, stride, goal, observed.facings.contains(&index).then_some(facing), now.way_ahead()).hash(self);
         }
         for (timer, left) in timers.iter().enumerate() {
@@ -105,8 +120,8 @@ impl KeyMaker {
                 glide.iter().for_each(|glide| self.tween(glide, false));
             }
         }
-        for Run { action, name, blocking, paused, from_load: _ } in runs {
-            (name, blocking, paused).hash(self);
+        for Run { action, name, blocking, paused, from_load: _, room } in runs {
+            (name, blocking, paused, room).hash(self);
             action.any(&mut |step| {
                 self.step(step, observed.looks);
                 false
@@ -170,7 +185,9 @@ impl KeyMaker {
             Action::Loop { body: _, times, round, resting } => (times, round, resting).hash(self),
             Action::Effect(Effect::Call(call)) => (0_u8, call).hash(self),
             Action::Effect(Effect::Walk { actor, node }) => (1_u8, actor, node).hash(self),
-            Action::Effect(Effect::Line(_) | Effect::Sound { .. }) | Action::Line(_) => 2_u8.hash(self),
+            Action::Effect(Effect::Line(_) | Effect::Caption { .. } | Effect::Sound { .. }) | Action::Line(_) => {
+                2_u8.hash(self)
+            }
             Action::Wait { until, is_over } => (until, is_over).hash(self),
             Action::Ask(question) => (question.control, question.answer).hash(self),
         }

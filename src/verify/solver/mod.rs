@@ -1,6 +1,7 @@
 //! The solver: searches through checkpoints for a win with the fewest uses of controls, and says what it has proved.
 
 mod blocking;
+mod chapter;
 mod expand;
 mod explorer;
 mod findings;
@@ -11,6 +12,7 @@ mod map;
 mod novelty;
 mod plan;
 mod policy;
+mod poses;
 mod reach;
 mod search;
 mod shelf;
@@ -21,7 +23,6 @@ mod trials;
 mod way;
 mod zones;
 
-pub(super) use map::Map;
 pub(super) use survey::Survey;
 
 use crate::action::TICKS_PER_SECOND;
@@ -29,12 +30,12 @@ use crate::fault::Fault;
 use crate::game::{Blueprint, Checkpoint, Game, Move, Stage};
 use crate::limits;
 use crate::script::Observed;
-use crate::sim::{Outcome, State};
-use explorer::Explorer;
+use crate::sim::Outcome;
+use chapter::Chapter;
+use explorer::{Explorer, Start};
 use findings::Haste;
 use plan::{Aim, Grain, Plan, Standing};
 use search::{End, Search};
-use step::Step;
 use way::{Beat, Editor};
 
 /// How hard to try.
@@ -75,7 +76,7 @@ pub struct Mishap {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub verdict: Verdict,
-    /// Those of the largest search.
+    /// Those of the largest search or, if rooms were searched one at a time, of them all.
     pub states: usize,
     /// Why a win may not have the fewest uses, unless it is proved to.
     pub doubt: Option<String>,
@@ -84,6 +85,12 @@ pub struct Solution {
     pub(super) is_endless: bool,
     /// The grain of the search that found the moves.
     grain: Grain,
+}
+
+impl Solution {
+    fn of(verdict: Verdict) -> Self {
+        Self { verdict, states: 0, doubt: None, mishaps: Vec::new(), is_endless: false, grain: Grain::Calm }
+    }
 }
 
 /// How many of some moves are uses of controls.
@@ -113,20 +120,30 @@ pub struct Solver<'a> {
     observed: Observed,
     /// Where the moves begin, if not at the level's start.
     from: Option<&'a Checkpoint>,
-    root: State,
+    root: Start,
+    /// What is known of a level with rooms, for as long as they can be searched one at a time.
+    chapter: Option<Chapter>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint, effort: Effort<'a>) -> Result<Self, Fault> {
         let (stage, observed) = (blueprint.stage()?, Observed::default());
-        let plan = Plan { grain: Grain::Calm, aim: Aim::AnyWin, states: effort.states, races: false };
-        let root = stage.start().clone();
-        Ok(Self { blueprint, effort, explorer: Explorer::new(stage, plan, &observed), observed, from: None, root })
+        let plan = Plan { grain: Grain::Calm, aim: Aim::AnyWin, states: effort.states, races: false, room: None };
+        let root = Start { state: stage.start().clone(), arrival: None };
+        Ok(Self {
+            blueprint,
+            effort,
+            explorer: Explorer::new(stage, plan, &observed),
+            observed,
+            from: None,
+            root,
+            chapter: None,
+        })
     }
 
     /// Solves from a checkpoint from now on.
     pub fn start_from(&mut self, checkpoint: &'a Checkpoint) -> Result<(), Fault> {
-        self.root = self.blueprint.game(Some(checkpoint))?.sim().state().clone();
+        self.root.state = self.blueprint.game(Some(checkpoint))?.sim().state().clone();
         self.from = Some(checkpoint);
         Ok(())
     }
@@ -136,17 +153,11 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs a search, again whenever a script turns out to read more than the keys hold.
-    fn search(&mut self, plan: Plan, root: &State) -> (Search, End) {
+    fn search(&mut self, plan: Plan, starts: &[Start]) -> (Search, End) {
         loop {
             self.explorer.begin(plan, &self.observed);
             let mut search = Search::new(plan, &self.observed);
-            let end = match self.explorer.open(root, &mut 0) {
-                Ok(()) => search.run(self.blueprint, &mut self.explorer, &self.effort),
-                Err(fault) => {
-                    search.faults.push((0, Step::WAIT, fault));
-                    End::Exhausted
-                }
-            };
+            let end = search.run(self.blueprint, &mut self.explorer, starts, &self.effort);
             if !search.is_outdated() {
                 return (search, end);
             }
@@ -163,11 +174,15 @@ impl<'a> Solver<'a> {
         for (id, step, fault) in &search.faults {
             let steps = [search.steps_to(*id), vec![*step]].concat();
             let beats = way::narrate(&mut self.explorer, &self.root, &steps);
-            let mut mishap = self.show(beats).unwrap_or_else(|| Mishap { fault: fault.clone(), moves: Vec::new() });
-            mishap.fault = mishap.fault.or_at(&self.stage().script.site(None));
-            if mishaps.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
-                mishaps.push(mishap);
-            }
+            let mishap = self.show(beats).unwrap_or_else(|| Mishap { fault: fault.clone(), moves: Vec::new() });
+            self.add_mishap(mishap, mishaps);
+        }
+    }
+
+    fn add_mishap(&self, mut mishap: Mishap, mishaps: &mut Vec<Mishap>) {
+        mishap.fault = mishap.fault.or_at(&self.stage().script.site(None));
+        if mishaps.iter().all(|known| known.fault.headline() != mishap.fault.headline()) {
+            mishaps.push(mishap);
         }
     }
 
@@ -181,23 +196,41 @@ impl<'a> Solver<'a> {
             let fails = |_: &Game, fault: Option<&Fault>| {
                 fault.is_some_and(|fault| shown.get_or_insert_with(|| fault.clone()) == fault)
             };
-            Editor::new(self.game()?, fails).take(beats).map(|editor| editor.shorten(false)).zip(shown.take())
+            Editor::new(self.game()?, fails).take(beats).map(|mut editor| editor.shorten(false)).zip(shown.take())
         })?;
         Some(Mishap { fault, moves })
     }
 
     pub fn solve(&mut self) -> Solution {
-        let (root, mut standing, mut haste, mut win) = (self.root.clone(), Standing::default(), None, None);
-        let mut best = Solution {
-            verdict: Verdict::Unsolvable,
-            states: 0,
-            doubt: None,
-            mishaps: Vec::new(),
-            is_endless: false,
-            grain: Grain::Calm,
-        };
+        self.chapter = Chapter::of(self);
+        let by_rooms = self.with_chapter(Chapter::solve);
+        match by_rooms {
+            Some(solution) if solution.doubt.is_none() || !self.effort.thorough => solution,
+            Some(solution) => {
+                // The product of the rooms is too large for more than a short look for fewer uses.
+                let effort = Effort { states: self.effort.states.min(limits::REFINING_STATES), ..self.effort };
+                self.solve_as_a_whole(solution, &effort)
+            }
+            None => self.solve_as_a_whole(Solution::of(Verdict::Unsolvable), &{ self.effort }),
+        }
+    }
+
+    /// A chapter that gives no answer is dropped, and the level is searched as a whole from then on.
+    fn with_chapter<T>(&mut self, ask: impl FnOnce(&mut Chapter, &mut Self) -> Option<T>) -> Option<T> {
+        let mut chapter = self.chapter.take()?;
+        let answer = ask(&mut chapter, self)?;
+        self.chapter = Some(chapter);
+        Some(answer)
+    }
+
+    /// Finds a win or, if `best` has one, a better one.
+    fn solve_as_a_whole(&mut self, mut best: Solution, effort: &Effort) -> Solution {
+        let (root, mut haste, mut win) = ([self.root.clone()], None, None);
+        let first = plan::next(Standing::default(), effort, true);
+        let mut standing =
+            Standing { last: best.verdict.uses().and(first), uses: best.verdict.uses(), ..Standing::default() };
         let mut obstacle = "only `tribar solve` looks for a quicker player's way".to_owned();
-        while let Some(plan) = plan::next(standing, &self.effort, true) {
+        while let Some(plan) = plan::next(standing, effort, true) {
             let (search, end) = self.search(plan, &root);
             best.states = best.states.max(search.states());
             self.add_mishaps(&search, &mut best.mishaps);
@@ -219,16 +252,15 @@ impl<'a> Solver<'a> {
                 End::GaveUp => obstacle = self.why_stopped(&search, haste),
             }
         }
-        match win {
-            Some(editor) => {
-                best.verdict = Verdict::Solved(editor.shorten(!standing.is_proved));
-                best.doubt = (!standing.is_proved && best.verdict.uses() > Some(0)).then_some(obstacle);
-            }
-            _ if !best.mishaps.is_empty() && !best.is_endless => {
-                best.verdict = Verdict::Unknown("some moves fail with an error".into())
-            }
-            _ if !standing.is_proved => best.verdict = Verdict::Unknown(obstacle),
-            _ => {}
+        if let Some(mut editor) = win {
+            best.verdict = Verdict::Solved(editor.shorten(!standing.is_proved));
+        }
+        if let Some(uses) = best.verdict.uses() {
+            best.doubt = (!standing.is_proved && uses > 0).then_some(obstacle);
+        } else if !best.mishaps.is_empty() && !best.is_endless {
+            best.verdict = Verdict::Unknown("some moves fail with an error".into());
+        } else if !standing.is_proved {
+            best.verdict = Verdict::Unknown(obstacle);
         }
         best
     }

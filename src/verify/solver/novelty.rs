@@ -36,10 +36,10 @@ impl Traits {
     pub fn of(explorer: &mut Explorer) -> Self {
         let (zone, progress) = (explorer.zone(), explorer.stage.script.measure_win_rules());
         let sim = explorer.stage.sim();
-        let (world, state) = (sim.world(), sim.state());
+        let state = sim.state();
         let places = zone
             .map_or_else(|| sim.player().map(|player| player.node).into_iter().collect(), |zone| zone.nodes[..].into());
-        let others = state.actors.iter().enumerate().filter(|(actor, _)| world.player != Some(*actor));
+        let others = state.actors.iter().enumerate().filter(|(actor, _)| sim.played() != Some(*actor));
         let mut values = Vec::with_capacity(state.kept.len() / 2 + state.joints.len() + 1);
         values.extend(state.joints.iter().map(|joint| joint.stood as u64));
         values.extend(state.parts.iter().skip(1).map(|part| u64::from(part.absent)));

@@ -2,9 +2,10 @@
 
 use super::Effort;
 use crate::limits;
+use crate::scene::RoomId;
 
 /// How finely the moments at which the player acts are told apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Grain {
     /// Each move waits until the game is at rest. That covers all play, unless the search finds a reason for haste.
     Calm,
@@ -31,6 +32,8 @@ pub(super) struct Plan {
     pub states: usize,
     /// Whether deadlines run. If not, they stand still.
     pub races: bool,
+    /// The one room that is searched, if the search ends at its doors.
+    pub room: Option<RoomId>,
 }
 
 /// What the searches so far have shown.
@@ -66,5 +69,5 @@ pub(super) fn next(standing: Standing, effort: &Effort, races: bool) -> Option<P
         _ => limits::SOLVER_STATES / limits::REFINING_STATES,
     };
     let states = effort.states.min(limits::REFINING_STATES).max(effort.states / share);
-    Some(Plan { grain, aim, states, races: races && grain != Grain::Calm })
+    Some(Plan { grain, aim, states, races: races && grain != Grain::Calm, room: None })
 }

@@ -11,13 +11,18 @@ struct Adjacent {
 impl Adjacent {
     /// With every move turned round.
     fn backward(edges: &[Edge], states: usize) -> Self {
+        Self::new(edges, states, |edge| (edge.to, edge.from))
+    }
+
+    fn new(edges: &[Edge], states: usize, ends_of: impl Fn(&Edge) -> (u32, u32)) -> Self {
         let mut starts = vec![0; states + 1];
-        edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
+        edges.iter().for_each(|edge| starts[ends_of(edge).0 as usize] += 1);
         (0..states).for_each(|state| starts[state + 1] += starts[state]);
         let mut ends = vec![(0, None); edges.len()];
         for edge in edges {
-            starts[edge.to as usize] -= 1;
-            ends[starts[edge.to as usize] as usize] = (edge.from, edge.control);
+            let (from, to) = ends_of(edge);
+            starts[from as usize] -= 1;
+            ends[starts[from as usize] as usize] = (to, edge.control);
         }
         Self { starts, ends }
     }
@@ -40,12 +45,24 @@ impl Adjacent {
 }
 
 impl Map {
-    /// The states, in order, that lead to no win and to none of `escapes`, and in which waiting does not lose.
+    /// For each state, whether it leads to a win or to one of `escapes`.
+    pub fn can_win(&self, states: usize, escapes: &[u32]) -> Vec<bool> {
+        Adjacent::backward(&self.edges, states).flood(&[&self.won, escapes].concat(), None)
+    }
+
+    /// For each state, whether it can be reached from some others without a control.
+    pub fn reached_without(&self, states: usize, from: &[u32], control: usize) -> Vec<bool> {
+        Adjacent::new(&self.edges, states, |edge| (edge.from, edge.to)).flood(from, Some(control as u32))
+    }
+
+    /// The states, in order, that lead to no win and to none of `escapes`, and in which waiting neither loses nor
+    /// leaves the room.
     pub fn dead_ends(&self, states: usize, escapes: &[u32]) -> Vec<u32> {
-        let can_win = Adjacent::backward(&self.edges, states).flood(&[&self.won, escapes].concat(), None);
+        let can_win = self.can_win(states, escapes);
+        let ends: Vec<_> = self.lost.iter().copied().chain(self.exits.iter().map(|exit| exit.id)).collect();
         let waits: Vec<_> = self.waits.iter().map(|&(from, to)| Edge { from, to, control: None }).collect();
-        let will_lose = Adjacent::backward(&waits, states).flood(&self.lost, None);
-        (0..states).filter(|state| !can_win[*state] && !will_lose[*state]).map(|state| state as u32).collect()
+        let will_end = Adjacent::backward(&waits, states).flood(&ends, None);
+        (0..states).filter(|state| !can_win[*state] && !will_end[*state]).map(|state| state as u32).collect()
     }
 
     /// The controls without which the level can still be won.

@@ -1,11 +1,11 @@
 //! One search: its states, the way to each, and when it ends.
 
 use super::Effort;
-use super::expand::{self, Batch, Entry, Expander, Expansion, Moves, News, Seen, Successor};
-use super::explorer::Explorer;
+use super::expand::{self, Batch, Ending, Entry, Expander, Expansion, Moves, News, Seen, Successor};
+use super::explorer::{Explorer, Start};
 use super::findings::Findings;
 use super::layers::Layers;
-use super::map::{Edge, Map};
+use super::map::{Edge, Exit, Map};
 use super::novelty::Novelty;
 use super::plan::{Aim, Grain, Plan};
 use super::step::Step;
@@ -23,6 +23,8 @@ const PARALLEL_AFTER: usize = 10_000;
 const FORECAST_AFTER: usize = 20_000;
 const FRONTIER_BYTES: usize = 1 << 30;
 const FAULTS: usize = 20;
+/// What comes before a first state is this, plus the position of its start.
+const FIRST_START: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
@@ -89,14 +91,19 @@ impl Search {
         self.trail.len()
     }
 
-    pub fn steps_to(&self, mut id: u32) -> Vec<Step> {
+    pub fn steps_to(&self, id: u32) -> Vec<Step> {
+        self.way_to(id).1
+    }
+
+    /// The position of the start from which a state was first reached, and the steps from there.
+    pub fn way_to(&self, mut id: u32) -> (usize, Vec<Step>) {
         let mut steps = Vec::new();
-        while id != 0 {
-            steps.push(self.trail[id as usize].1);
-            id = self.trail[id as usize].0;
+        while let Some(&(before, step)) = self.trail.get(id as usize) {
+            steps.extend((before < FIRST_START).then_some(step));
+            id = before;
         }
         steps.reverse();
-        steps
+        ((id - FIRST_START) as usize, steps)
     }
 
     /// Whether a script has read something that the keys leave out, so that the search is void.
@@ -109,10 +116,11 @@ impl Search {
         self.plan.grain == Grain::Exact || self.plan.grain == Grain::Calm && self.findings.haste.is_none()
     }
 
-    /// Searches from the explorer's state.
-    pub fn run(&mut self, blueprint: &Blueprint, explorer: &mut Explorer, effort: &Effort) -> End {
+    pub fn run(&mut self, blueprint: &Blueprint, explorer: &mut Explorer, starts: &[Start], effort: &Effort) -> End {
         let mut opening = Expander::new(explorer, &self.seen);
-        opening.report(Step::WAIT);
+        for (start, id) in starts.iter().zip(FIRST_START..) {
+            opening.open(id, start);
+        }
         let opening = vec![opening.finish()];
         let (mut end, mut is_alone) = (self.merge(opening), effort.threads < 2);
         while end.is_none() {
@@ -127,7 +135,6 @@ impl Search {
                 is_alone = true;
             }
         }
-        self.map.unpack_poses(&explorer.shelf);
         self.frontier = Frontier::Layers(Layers::default());
         end.unwrap_or(End::GaveUp)
     }
@@ -170,7 +177,9 @@ impl Search {
         for Successor { from, step, key, spare, news } in expansions.into_iter().flat_map(|share| share.successors) {
             let (known, fresh) = (self.seen.find(&key, spare), self.trail.len() as u32);
             let to = known.unwrap_or(fresh);
-            if is_mapping && to != from {
+            if from >= FIRST_START {
+                self.map.starts.push(((from - FIRST_START) as usize, to));
+            } else if is_mapping && to != from {
                 self.map.edges.push(Edge { from, to, control: step.control().map(|control| control as u32) });
                 self.map.waits.extend((step == Step::WAIT).then_some((from, to)));
             }
@@ -181,13 +190,14 @@ impl Search {
             if fresh % (1 + self.plan.states as u32 / 500) == 0 {
                 self.samples.push(state.clone());
             }
-            pose.into_iter().for_each(|pose| self.map.note_pose(*pose, &state));
+            pose.into_iter().for_each(|pose| self.map.poses.note(*pose, &state));
             let entry = Entry { id: fresh, state, has_free_steps };
             self.frontier_bytes += if ending.is_none() { bytes(&entry) } else { 0 };
             match (ending, &mut self.frontier) {
-                (Some(true), _) if !is_mapping => return Some(End::Won(fresh)),
-                (Some(true), _) => self.map.won.push(fresh),
-                (Some(false), _) => self.map.lost.push(fresh),
+                (Some(Ending::Won), _) if !is_mapping => return Some(End::Won(fresh)),
+                (Some(Ending::Won), _) => self.map.won.push(fresh),
+                (Some(Ending::Lost), _) => self.map.lost.push(fresh),
+                (Some(Ending::Left(events)), _) => self.map.exits.push(Exit { id: fresh, state: entry.state, events }),
                 (None, Frontier::Novelty(novelty)) => novelty.add(entry, &traits),
                 (None, Frontier::Layers(layers)) => layers.add(entry),
             }

@@ -9,22 +9,23 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Step {
     input: u32,
+    value: u32,
     start: u32,
     stride: u32,
 }
 
 impl Step {
-    pub const WAIT: Self = Self { input: 0, start: NONE, stride: NONE };
+    pub const WAIT: Self = Self { input: 0, value: 0, start: NONE, stride: NONE };
 
     pub fn new(input: Input) -> Self {
-        let (kind, detail) = match input {
-            Input::Walk(node) => (1, node.0 as usize),
-            Input::Use { control, value } => (2, control << 10 | value),
-            Input::Grab(control) => (3, control),
-            Input::Drag(value) => (4, value),
-            Input::Release(value) => (5, value),
+        let (kind, control, value) = match input {
+            Input::Walk(node) => (1, 0, node.0 as usize),
+            Input::Use { control, value } => (2, control, value),
+            Input::Grab(control) => (3, control, 0),
+            Input::Drag(value) => (4, 0, value),
+            Input::Release(value) => (5, 0, value),
         };
-        Self { input: (detail as u32) << 3 | kind, ..Self::WAIT }
+        Self { input: (control as u32) << 3 | kind, value: value as u32, ..Self::WAIT }
     }
 
     /// The same, made after a stroll to a node of the player's zone.
@@ -46,13 +47,13 @@ impl Step {
     }
 
     pub fn input(self) -> Option<Input> {
-        let detail = (self.input >> 3) as usize;
+        let (control, value) = ((self.input >> 3) as usize, self.value as usize);
         Some(match self.input & 7 {
-            1 => Input::Walk(NodeId(detail as u32)),
-            2 => Input::Use { control: detail >> 10, value: detail & 1023 },
-            3 => Input::Grab(detail),
-            4 => Input::Drag(detail),
-            5 => Input::Release(detail),
+            1 => Input::Walk(NodeId(self.value)),
+            2 => Input::Use { control, value },
+            3 => Input::Grab(control),
+            4 => Input::Drag(value),
+            5 => Input::Release(value),
             _ => return None,
         })
     }

@@ -26,7 +26,7 @@ impl Expander<'_> {
     pub fn leave(&mut self, zone: &Zone) {
         let explorer = &mut *self.explorer;
         let (sim, script) = (explorer.stage.script.sim(), &explorer.stage.script);
-        let (world, actor) = (sim.world(), sim.world().player.unwrap_or_default());
+        let (world, actor) = (sim.world(), sim.played().unwrap_or_default());
         let marked = world.scene.marks.iter().filter(|node| zone.has(**node));
         explorer.findings.entered.extend(marked);
         if world.actors[actor].carries.is_some() {
@@ -49,7 +49,7 @@ impl Expander<'_> {
                 || !explorer.trials.strides.contains(*stride) && is_heard(stride)
                 || !explorer.atlas.is_silent(&explorer.stage, stride.0, stride.1)
         };
-        let due: Vec<_> = zone.strides.iter().filter(is_due).copied().collect();
+        let due: Vec<_> = zone.strides.iter().filter(is_due).chain(&zone.pushes).copied().collect();
         drop(sim);
         explorer.trials.strides.extend(&zone.strides);
         if explorer.findings.haste.is_none() && explorer.atlas.is_blockable(&explorer.stage, zone) {
@@ -63,9 +63,9 @@ impl Expander<'_> {
     /// Makes each use, from wherever in the zone it can lead somewhere else.
     pub fn use_controls(&mut self, zone: &Zone) {
         let sim = self.explorer.stage.sim();
-        let uses: Vec<_> =
-            (0..sim.world().controls.len()).flat_map(|control| self.explorer.uses_of(&sim, control)).collect();
+        let in_sight: Vec<_> = (0..sim.world().controls.len()).filter(|control| !sim.has_vanished(*control)).collect();
         drop(sim);
+        let uses: Vec<_> = in_sight.into_iter().flat_map(|control| self.explorer.uses_of(control)).collect();
         if uses.is_empty() {
             return;
         }
@@ -93,10 +93,11 @@ impl Expander<'_> {
     /// Makes a use from some nodes that look alike. Returns whether the stage now has what it led to, but for
     /// where the player is.
     fn use_from(&mut self, step: Step, nodes: &[NodeId]) -> bool {
-        let first = step.at(nodes[0]);
+        let (first, player) = (step.at(nodes[0]), self.played().unwrap_or_default());
         let Some(has_acted) = self.make(first) else { return false };
-        let player = self.explorer.stage.sim().world().player.unwrap_or_default();
-        let has_stayed = self.explorer.stage.sim().state().actors[player].node == nodes[0];
+        let sim = self.explorer.stage.sim();
+        let has_stayed = sim.played() == Some(player) && sim.state().actors[player].node == nodes[0];
+        drop(sim);
         if !has_acted {
             return true;
         } else if !has_stayed || !self.explorer.is_still() {
@@ -153,7 +154,7 @@ impl Expander<'_> {
     fn ask_locks(&mut self, node: NodeId, to: Option<NodeId>) -> Rc<[bool]> {
         self.restore();
         let mut sim = self.explorer.stage.sim_mut();
-        let (player, controls) = (sim.world().player.unwrap_or_default(), sim.world().controls.len());
+        let (player, controls) = (sim.played().unwrap_or_default(), sim.world().controls.len());
         sim.shift(player, node);
         drop(sim);
         let step = to.map_or(Step::WAIT, |to| Step::new(Input::Walk(to)));

@@ -1,7 +1,7 @@
 //! Going through every state, for what `check` says of a level. Time limits are left aside.
 
+use super::explorer::Start;
 use super::key::Key;
-use super::map::Map;
 use super::plan::{self, Aim, Grain, Plan, Standing};
 use super::search::{End, Search};
 use super::way::{self, Editor};
@@ -11,13 +11,13 @@ use crate::game::{Game, Move, Stage};
 use crate::limits;
 use crate::maps::FxHashSet;
 use crate::scene::NodeId;
-use crate::sim::Anchor;
+use crate::sim::{Anchor, State};
 
 /// So many states are tried for a way out by haste, or for a way in that is within the time limit.
 const CANDIDATES: usize = 200;
 
 /// A level with more states than this is not tried on every tick, which takes hundreds of times as many.
-const TICK_BY_TICK_STATES: usize = 120;
+pub(super) const TICK_BY_TICK_STATES: usize = 120;
 
 pub(in crate::verify) struct DeadEnd {
     pub moves: Vec<Move>,
@@ -26,8 +26,12 @@ pub(in crate::verify) struct DeadEnd {
 }
 
 pub(in crate::verify) struct Survey {
-    pub map: Map,
-    pub states: usize,
+    /// One state for each way in which the parts were seen to stand.
+    pub poses: Vec<State>,
+    /// The same for each place of the actors that carry parts.
+    pub rides: Vec<State>,
+    /// The controls without which the level can be won, if they were asked for.
+    pub unneeded: Vec<usize>,
     /// Why the map does not have all its states.
     pub unfinished: Option<String>,
     /// Why a quicker player may get where the map does not go.
@@ -38,9 +42,14 @@ pub(in crate::verify) struct Survey {
 }
 
 impl Solver<'_> {
-    pub(in crate::verify) fn survey(&mut self, solution: &Solution) -> Survey {
-        let (root, states, mut mishaps) = (self.root.clone(), self.effort.states, Vec::new());
-        let plan = Plan { grain: solution.grain, aim: Aim::Map, states, races: false };
+    pub(in crate::verify) fn survey(&mut self, solution: &Solution, wants_unneeded: bool) -> Survey {
+        let by_rooms = self.with_chapter(|chapter, solver| chapter.survey(solver, wants_unneeded));
+        by_rooms.unwrap_or_else(|| self.survey_as_a_whole(solution, wants_unneeded))
+    }
+
+    fn survey_as_a_whole(&mut self, solution: &Solution, wants_unneeded: bool) -> Survey {
+        let (root, states, mut mishaps) = ([self.root.clone()], self.effort.states, Vec::new());
+        let plan = Plan { grain: solution.grain, aim: Aim::Map, states, races: false, room: None };
         let (mut search, end) = self.search(plan, &root);
         self.add_mishaps(&search, &mut mishaps);
         let mut entered = search.findings.entered.clone();
@@ -70,7 +79,10 @@ impl Solver<'_> {
         let unreached_marks = unreached_marks(self.stage(), &entered);
         let is_worth_a_look = complete && mishaps.is_empty() && solution.verdict.uses().is_some();
         let dead_end = is_worth_a_look.then(|| self.dead_end(&search)).flatten();
-        Survey { states: search.states(), map: search.map, unfinished, doubt, unreached_marks, mishaps, dead_end }
+        let [poses, rides] = search.map.poses.unpack(&self.explorer.shelf);
+        let controls = if wants_unneeded && complete { self.stage().sim().world().controls.len() } else { 0 };
+        let unneeded = search.map.unneeded(search.states(), controls);
+        Survey { poses, rides, unneeded, unfinished, doubt, unreached_marks, mishaps, dead_end }
     }
 
     /// The first state of a map from which there is no way on.
@@ -104,7 +116,7 @@ impl Solver<'_> {
                 fault.is_none() && is_dead(&explorer.key())
             };
             match Editor::new(game, leads_there).take(beats) {
-                Some(editor) => return Some(DeadEnd { moves: editor.shorten(true), is_proved }),
+                Some(mut editor) => return Some(DeadEnd { moves: editor.shorten(true), is_proved }),
                 None if too_late < CANDIDATES => too_late += 1,
                 None => return Some(DeadEnd { moves: Vec::new(), is_proved: false }),
             }
@@ -113,7 +125,8 @@ impl Solver<'_> {
 
     /// Whether any play wins from the explorer's state, if that can be told soon.
     fn can_win_from_here(&mut self) -> Option<bool> {
-        let (here, mut standing) = (self.stage().sim().state().clone(), Standing::default());
+        let (here, mut standing) =
+            ([Start { state: self.stage().sim().state().clone(), arrival: None }], Standing::default());
         let effort = Effort { states: self.effort.states.min(limits::HASTY_STATES), ..self.effort };
         while let Some(plan) = plan::next(standing, &effort, false) {
             match self.search(plan, &here) {
@@ -127,7 +140,7 @@ impl Solver<'_> {
 }
 
 /// A mark that only says where a prop stands need not be reached.
-fn unreached_marks(stage: &Stage, entered: &FxHashSet<NodeId>) -> Vec<String> {
+pub(super) fn unreached_marks(stage: &Stage, entered: &FxHashSet<NodeId>) -> Vec<String> {
     let sim = stage.sim();
     let world = sim.world();
     let anchors =

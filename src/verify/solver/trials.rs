@@ -54,10 +54,11 @@ impl Explorer {
     /// and its ending. Returns whether the state is still as it was.
     pub fn try_aftermath(&mut self) -> Result<bool, Fault> {
         let sim = self.stage.sim();
-        let timers = &sim.state().timers;
         let deadlines: Vec<_> =
-            (0..timers.len()).filter(|timer| timers[*timer].is_some() && self.is_deadline(&sim, *timer)).collect();
-        if deadlines.is_empty() && self.trials.untried.is_empty() && sim.state().outcome == Outcome::Playing {
+            sim.running_timers().map(|(timer, _)| timer).filter(|timer| self.is_deadline(&sim, *timer)).collect();
+        let has_none =
+            deadlines.is_empty() && self.trials.untried.is_empty() && sim.state().outcome == Outcome::Playing;
+        if has_none || sim.is_arriving() {
             return Ok(true);
         }
         let state = sim.state().clone();
@@ -108,6 +109,7 @@ impl Explorer {
         // Nothing that is read after the end has a bearing on play.
         let observed = self.stage.script.observed().clone();
         while self.stage.sim().state().outcome != Outcome::Playing
+            && !self.stage.sim().is_arriving()
             && let Some(most) = rest.ticks_left(&mut self.stage, ticks)
         {
             self.stage.check_patience(ticks, stopwatch.get_or_insert_with(Stopwatch::start))?;

@@ -1,10 +1,10 @@
 //! From the solver's steps to moves that a person would say, each wording proved by playing it.
 
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Start};
 use super::step::Step;
 use crate::fault::Fault;
 use crate::game::{Game, Move, Place, Report};
-use crate::sim::{Input, State};
+use crate::sim::Input;
 
 /// Shortening a way stops once it has replayed so many moves.
 const REPLAYED_MOVES: usize = 40_000;
@@ -14,7 +14,7 @@ const REPLAYED_MOVES: usize = 40_000;
 pub(super) struct Beat(pub Option<Move>, pub Option<u32>);
 
 /// Makes steps from a state, and notes every input and every tick. A step that fails is the last.
-pub(super) fn narrate(explorer: &mut Explorer, root: &State, steps: &[Step]) -> Vec<Beat> {
+pub(super) fn narrate(explorer: &mut Explorer, root: &Start, steps: &[Step]) -> Vec<Beat> {
     let (mut ticks, mut beats) = (0, Vec::new());
     let opened = explorer.open(root, &mut ticks);
     beats.push(Beat(None, opened.is_ok().then_some(ticks)));
@@ -88,8 +88,15 @@ impl<F: FnMut(&Game, Option<&Fault>) -> bool> Editor<F> {
         moves(&self.beats)
     }
 
+    /// The game, after some moves from where it began.
+    pub fn into_game(mut self, moves: &[Move]) -> Option<Game> {
+        self.game.resume(self.start);
+        self.game.take_reports();
+        replay(&mut self.game, moves).is_ok().then_some(self.game)
+    }
+
     /// The way with nothing needless in it. Only with `drops_uses` are uses left out.
-    pub fn shorten(mut self, drops_uses: bool) -> Vec<Move> {
+    pub fn shorten(&mut self, drops_uses: bool) -> Vec<Move> {
         let (plain, beats) = (self.trim(drops_uses), self.beats.len());
         // Walks that only pass the time become a wait, which takes the way with its ticks.
         let paces = |(at, next): (usize, &Move)| {

@@ -19,6 +19,8 @@ pub(super) struct Zone {
     pub nodes: Vec<NodeId>,
     /// Every stride that begins in the zone, in order.
     pub strides: Vec<(NodeId, NodeId)>,
+    /// Every step from the zone toward somebody who can be pushed.
+    pub pushes: Vec<(NodeId, NodeId)>,
     /// Whether a part that moves can shut a way here, once that was asked.
     is_blockable: std::cell::OnceCell<bool>,
 }
@@ -87,14 +89,21 @@ impl Atlas {
             rules.add(&observed.locks);
         }
         let world = sim.world();
-        let carries = world.player.is_some_and(|player| world.actors[player].carries.is_some());
+        let mut players = (0..world.actors.len()).filter(|actor| observed.switches || world.player == Some(*actor));
         let is_weighted = world.edits.iter().any(|edit| edit.cost != 1.0);
-        if carries || is_weighted || world.player.is_some_and(|player| observed.facings.contains(&player)) {
+        if is_weighted
+            || players.any(|player| world.actors[player].carries.is_some() || observed.facings.contains(&player))
+        {
             rules.see_everything();
         }
         uses.add(&rules);
         let (zones, hasher, blocking) = Default::default();
         Self { rules, uses, zones, hasher, blocking }
+    }
+
+    /// Forgets the zones, since they depend on what scripts read.
+    pub fn look_again(&mut self, stage: &Stage, observed: &Observed) {
+        *self = Self { blocking: std::mem::take(&mut self.blocking), ..Self::new(stage, observed) };
     }
 
     /// A hash of all that the player's ways depend on, but for where the player is.
@@ -103,8 +112,8 @@ impl Atlas {
         state.joints.iter().for_each(|joint| (joint.stood, joint.loose).hash(hasher));
         state.parts.iter().for_each(|part| (part.absent, part.layer.unwrap_or(u8::MAX)).hash(hasher));
         state.edits.iter().for_each(|edit| edit.hash(hasher));
-        let is_other =
-            |actor: &usize| sim.world().player != Some(*actor) || sim.world().actors[*actor].carries.is_some();
+        state.played.hash(hasher);
+        let is_other = |actor: &usize| sim.played() != Some(*actor) || sim.world().actors[*actor].carries.is_some();
         (0..state.actors.len()).filter(is_other).for_each(|actor| state.actors[actor].node.hash(hasher));
         hasher.finish()
     }
@@ -136,17 +145,18 @@ impl Atlas {
     /// Whether no script that matters can tell that the player has gone from one node to the next.
     pub fn is_silent(&self, stage: &Stage, from: NodeId, to: NodeId) -> bool {
         let sim = stage.sim();
-        let (world, actor) = (sim.world(), sim.world().player.unwrap_or_default());
+        let (world, actor) = (sim.world(), sim.played().unwrap_or_default());
         let view = |from, to| view(&self.rules, &world.scene, from, to);
         let events =
             [Event::Leave { actor, node: from }, Event::Enter { actor, node: to }, Event::Step { actor, from, to }];
         !world.goals.contains(&to)
+            && world.scene.room_of(from) == world.scene.room_of(to)
             && (self.rules == Sight::default() || [view(from, Some(to)), view(to, None)] == [view(from, None); 2])
             && !events.iter().any(|event| stage.script.notices(event))
     }
 
     fn flood(&self, stage: &Stage, start: NodeId) -> Option<Zone> {
-        let player = stage.sim().world().player?;
+        let player = stage.sim().played()?;
         if !stage.sim_mut().is_open_to(player, start) {
             return None;
         }
@@ -178,6 +188,10 @@ impl Atlas {
         }
         nodes.sort_unstable();
         strides.sort_unstable();
-        Some(Zone { nodes, strides, is_blockable: Default::default() })
+        let (mut sim, mut pushes) = (stage.sim_mut(), Vec::new());
+        for to in sim.pushable_nodes() {
+            pushes.extend(nodes.iter().filter(|from| sim.graph().link(**from, to).is_some()).map(|from| (*from, to)));
+        }
+        Some(Zone { nodes, strides, pushes, is_blockable: Default::default() })
     }
 }

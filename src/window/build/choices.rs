@@ -95,15 +95,15 @@ fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
 
 impl Builder {
     pub fn choose(&mut self, choice: Choice, sim: &Sim) -> Edits {
-        let scene = &sim.world().scene;
+        let (scene, room) = (&sim.world().scene, sim.state().room);
         match choice {
             Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
             Choice::Shape(by) => {
-                (self.shape, self.tool) = (cycle(&scene.shape_names(), &self.shape, by).to_owned(), Tool::Add)
+                (self.shape, self.tool) = (cycle(&scene.shape_names(room), &self.shape, by).to_owned(), Tool::Add)
             }
             Choice::Shapes => self.shows_shapes ^= true,
             Choice::PickShape(index) => {
-                self.shape = scene.shape_names().get(index).copied().unwrap_or("cube").to_owned();
+                self.shape = scene.shape_names(room).get(index).copied().unwrap_or("cube").to_owned();
                 (self.tool, self.shows_shapes) = (Tool::Add, false);
             }
             Choice::Facing(by) => self.facing = cycle(&[Dir::NegZ, Dir::PosX, Dir::PosZ, Dir::NegX], self.facing, by),
@@ -112,8 +112,10 @@ impl Builder {
                 self.color = Some(self.color.map_or(0, |color| color + 1)).filter(|color| *color < Role::NAMED.len())
             }
             Choice::Part(by) => {
-                self.part =
-                    cycle(&scene.parts.entries().map(|(name, _)| name).collect::<Vec<_>>(), &self.part, by).to_owned()
+                let parts =
+                    (0..scene.parts.len()).filter(|part| scene.parts[*part].room == room && !scene.is_ground(*part));
+                let names: Vec<_> = [""].into_iter().chain(parts.map(|part| scene.written_name(part))).collect();
+                self.part = cycle(&names, &self.part, by).to_owned()
             }
             Choice::NewPart => self.prompt = Some(Prompt::Part),
             Choice::Give => return self.give(sim, &self.part.clone()),
@@ -142,7 +144,7 @@ impl Builder {
         if let Some(Prompt::Mark(part, at, face)) = prompt {
             return Ok(vec![Edit::Mark { name, at, face, part }]);
         }
-        if sim.world().scene.parts.position(&name).is_some() {
+        if sim.world().scene.own_part(sim.state().room, &name).is_some() {
             return Err(format!("there is a part `{name}` already; to add to it, choose it and use Give to part"));
         }
         let given = if self.selection.is_empty() { Vec::new() } else { self.give(sim, &name)? };

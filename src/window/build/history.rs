@@ -21,7 +21,7 @@ pub struct History {
 }
 
 pub(super) fn editable_scene(game: &Game) -> Option<std::sync::Arc<pack::Source>> {
-    game.script().scenes().into_iter().find(|source| source.disk.is_some())
+    game.script().scenes(game.sim().state().room).into_iter().find(|source| source.disk.is_some())
 }
 
 impl History {

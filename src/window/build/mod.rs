@@ -18,7 +18,7 @@ use crate::game::Game;
 use crate::graph::Hit;
 use crate::lattice::{Cell, Dir};
 use crate::scene::edit::{Edit, Span};
-use crate::scene::{Block, GROUND, NodeId, PartId, Role, Scene, Shape};
+use crate::scene::{Block, NO_ROOM, NodeId, PartId, Role, Scene, Shape};
 use crate::sim::Sim;
 use choices::Tool;
 use selection::Blocks;
@@ -45,7 +45,7 @@ struct Stroke {
 }
 
 /// A block by its part, cell, shape and facing, which an edit elsewhere leaves as they are.
-type BlockName = (String, Cell, (Shape, Dir));
+type BlockName = (String, Cell, (String, Dir));
 
 pub struct Builder {
     tool: Tool,
@@ -68,7 +68,11 @@ pub struct Builder {
 
 fn name_of(scene: &Scene, index: usize) -> BlockName {
     let block = &scene.blocks[index];
-    (scene.parts.name(block.part as PartId).to_owned(), block.cell, (block.shape, block.facing))
+    (
+        scene.written_name(block.part as PartId).to_owned(),
+        block.cell,
+        (scene.shape_name(block).to_owned(), block.facing),
+    )
 }
 
 impl Builder {
@@ -101,22 +105,21 @@ impl Builder {
             crate::pack::Pack::Zip(_) => "build mode cannot write into a zip; unzip the pack, and play its folder",
             _ => "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
         })?;
-        let (written, sim) = (
-            Scene::compile(&source, &mut game.blueprint().files.clone()).map_err(|fault| fault.headline())?,
-            game.sim(),
-        );
-        let scene = &sim.world().scene;
+        let sim = game.sim();
+        let (scene, room) = (&sim.world().scene, sim.state().room);
+        let written = scene.alone(&source, &mut game.blueprint().files.clone()).map_err(|fault| fault.headline())?;
         let is_written = |index: &usize| {
             let is_twin = |other: usize| {
                 name_of(&written, other) == name_of(scene, *index)
                     && written.blocks[other].paint == scene.blocks[*index].paint
             };
-            std::sync::Arc::ptr_eq(&written, scene) || written.blocks_at(scene.blocks[*index].cell).any(is_twin)
+            std::sync::Arc::ptr_eq(&written, scene)
+                || written.blocks_at(NO_ROOM, scene.blocks[*index].cell).any(is_twin)
         };
-        self.scripted = (0..scene.blocks.len()).filter(|index| !is_written(index)).collect();
+        self.scripted = scene.blocks_of(room).filter(|index| !is_written(index)).collect();
         (self.first_end, self.stroke, self.under, self.ghost) = (None, None, None, None);
         self.select(scene, &self.selected(&sim));
-        if scene.parts.position(&self.part).is_none() {
+        if scene.own_part(room, &self.part).is_none() {
             self.part.clear();
         }
         Ok(())
@@ -145,7 +148,9 @@ impl Builder {
         let scene = &sim.world().scene;
         self.selection
             .iter()
-            .flat_map(|name| scene.blocks_at(name.1).filter(move |index| name_of(scene, *index) == *name))
+            .flat_map(|name| {
+                scene.blocks_at(sim.state().room, name.1).filter(move |index| name_of(scene, *index) == *name)
+            })
             .collect()
     }
 
@@ -157,9 +162,14 @@ impl Builder {
         }
     }
 
+    /// There is none for the ground.
+    fn chosen_part(&self, sim: &Sim) -> Option<PartId> {
+        sim.world().scene.own_part(sim.state().room, &self.part).filter(|_| !self.part.is_empty())
+    }
+
     /// The selection, or else the chosen part.
     fn chosen(&self, sim: &Sim) -> Result<Blocks, String> {
-        let of_part = || Some(selection::whole_part(&sim.world().scene, sim.world().scene.parts.position(&self.part)?));
+        let of_part = || Some(selection::whole_part(&sim.world().scene, self.chosen_part(sim)?));
         self.editable(
             Some(self.selected(sim))
                 .filter(|blocks| !blocks.is_empty())
@@ -180,12 +190,13 @@ impl Builder {
     }
 
     fn has_facing(&self, sim: &Sim) -> bool {
-        sim.world().scene.shape(&self.shape) != Ok(Shape::Cube)
+        sim.world().scene.shape(sim.state().room, &self.shape) != Ok(Shape::Cube)
     }
 
     /// Whether the chosen shape hangs on a block's side, like a window, and so shares its cell.
-    fn is_hung(&self, scene: &Scene) -> bool {
-        scene.models.position(&self.shape).is_some_and(|model| scene.models[model].is_hung())
+    fn is_hung(&self, sim: &Sim) -> bool {
+        let scene = &sim.world().scene;
+        matches!(scene.shape(sim.state().room, &self.shape), Ok(Shape::Ornament(model)) if scene.models[model as usize].is_hung())
     }
 
     /// The cell that a click would fill, and the face that it is on. Over the sky, that is at height 0.
@@ -194,7 +205,7 @@ impl Builder {
             return (view.on_plane(at, Vec3::Y / 2.0, Vec3::Y).round().as_ivec3().with_y(0), Dir::PosY);
         };
         let cell = sim.settled_graph().layout().block(hit.block).cell;
-        (if self.is_hung(&sim.world().scene) { cell } else { cell + hit.face.vector() }, hit.face)
+        (if self.is_hung(sim) { cell } else { cell + hit.face.vector() }, hit.face)
     }
 
     pub fn point(&mut self, pointing: Pointing, sim: &Sim, viewer: &Viewer) -> Edits {
@@ -237,8 +248,9 @@ impl Builder {
             Tool::Join => self.join(sim, view, (node?, at))?,
             Tool::Mark => {
                 let (node, block) = (node?, &scene.blocks[node?.block()]);
-                let is_shared = scene.blocks_at(block.cell).any(|other| scene.blocks[other].part != block.part);
-                let part = is_shared.then(|| scene.parts.name(block.part as PartId).to_owned());
+                let is_shared =
+                    scene.blocks_near(block, block.cell).any(|other| scene.blocks[other].part != block.part);
+                let part = is_shared.then(|| scene.written_name(block.part as PartId).to_owned());
                 self.prompt = Some(Prompt::Mark(part, block.cell, node.face()));
                 Vec::new()
             }
@@ -252,9 +264,13 @@ impl Builder {
 
     fn addition(&self, sim: &Sim, span: Span, face: Dir) -> Edit {
         let scene = &sim.world().scene;
-        let pose = sim.settled_graph().layout().stance(scene.parts.position(&self.part).unwrap_or(GROUND)).pose;
+        let pose = sim
+            .settled_graph()
+            .layout()
+            .stance(self.chosen_part(sim).unwrap_or(scene.rooms[sim.state().room].ground))
+            .pose;
         let facing = match face {
-            _ if self.is_hung(scene) => face,
+            _ if self.is_hung(sim) => face,
             Dir::PosY | Dir::NegY => self.facing,
             _ if self.shape == "ladder" => -face,
             _ => self.facing,
@@ -287,13 +303,13 @@ impl Builder {
 
     fn pivot(&mut self, sim: &Sim, view: &View, at: Vec2, at_corner: bool) -> Result<Edit, String> {
         let (hit, layout) = (self.under.ok_or("click a block")?, sim.settled_graph().layout());
-        let own = Some(layout.block(hit.block).part as PartId).filter(|part| *part != GROUND);
-        let part = layout.scene().parts.position(&self.part).or(own).ok_or("choose a part first")?;
+        let own = Some(layout.block(hit.block).part as PartId).filter(|part| !layout.scene().is_ground(*part));
+        let part = self.chosen_part(sim).or(own).ok_or("choose a part first")?;
         let (centre, normal) = (layout.block(hit.block).cell.as_vec3(), hit.face.vector().as_vec3());
         let corner = centre + (view.on_plane(at, centre + normal / 2.0, normal) - centre).signum() / 2.0;
         let pivot =
             layout.stance(part).pose.affine().inverse().transform_point3(if at_corner { corner } else { centre });
-        self.part = layout.scene().parts.name(part).to_owned();
+        self.part = layout.scene().written_name(part).to_owned();
         Ok(Edit::Pivot(self.part.clone(), (pivot * 2.0).round().as_dvec3() / 2.0))
     }
 }

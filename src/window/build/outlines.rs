@@ -62,7 +62,7 @@ impl Builder {
         self.first_end.iter().for_each(|(node, _)| {
             ui.canvas.ring(view.pixel(layout.feet(*node)), vec2(0.5, 0.29) * view.scale, 4.0, GOLD)
         });
-        if let Some(part) = sim.world().scene.parts.position(&self.part) {
+        if let Some(part) = self.chosen_part(sim) {
             let outer = layout.stance(part).pose.affine();
             ui.canvas.ring(
                 view.pixel(outer.transform_point3(sim.world().scene.pivot_point(part))),

@@ -60,15 +60,15 @@ impl Builder {
         let under = self.under.map(|hit| {
             let (scene, block) = (&sim.world().scene, &sim.world().scene.blocks[hit.block]);
             let part =
-                Some(scene.parts.name(block.part as usize)).filter(|name| !name.is_empty()).unwrap_or("the ground");
+                Some(scene.written_name(block.part as usize)).filter(|name| !name.is_empty()).unwrap_or("the ground");
             let origin = if self.scripted.contains(&hit.block) { ": made by a script, so not editable" } else { "" };
-            format!("{} at {} of {part}{origin}\n", scene.shape_name(block.shape), block.cell)
+            format!("{} at {} of {part}{origin}\n", scene.shape_name(block), block.cell)
         });
         under.unwrap_or_default() + self.tool.help(self.first_end.is_some())
     }
 
     fn shapes(&self, ui: &Ui, sim: &Sim, room: f32) -> Element {
-        let shapes = sim.world().scene.shape_names();
+        let shapes = sim.world().scene.shape_names(sim.state().room);
         let across = (((room - 30.0) / SHAPE_WIDTH) as usize).clamp(1, 4);
         let button = |index: usize| {
             let button = stock::button(
@@ -86,7 +86,7 @@ impl Builder {
     }
 
     fn swatch(&self, sim: &Sim, color: Option<usize>) -> Element {
-        let tone = color.map(|role| solid(sim.world().scene.palette.tones(Paint::Role(Role::NAMED[role].1))[0]));
+        let tone = color.map(|role| solid(sim.palette().tones(Paint::Role(Role::NAMED[role].1))[0]));
         let rimmed = |rim_color| {
             Element::shape(Shape::Rimmed { radius: 4.0, color: tone.unwrap_or(PANEL), rim: 2.0, rim_color })
         };

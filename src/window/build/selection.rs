@@ -20,7 +20,7 @@ pub fn piece(scene: &Scene, seed: usize) -> Blocks {
         // A stair's lower end touches its path only along an edge.
         let near =
             Span::new(block.cell - 1, block.cell + 1).cells().filter(|cell| (cell - block.cell).length_squared() <= 2);
-        for other in near.flat_map(|cell| scene.blocks_at(cell)) {
+        for other in near.flat_map(|cell| scene.blocks_near(block, cell)) {
             let (it, is_edge) = (&scene.blocks[other], (scene.blocks[other].cell - block.cell).length_squared() == 2);
             let is_slope = |block: &crate::scene::Block| block.shape.is_solid() && !block.shape.is_boxy();
             if it.part == block.part && (!is_edge || is_slope(it) || is_slope(block)) && found.insert(other) {
@@ -37,7 +37,7 @@ pub fn regions(scene: &Scene, blocks: &Blocks) -> Vec<Region> {
     for block in blocks.iter().map(|index| &scene.blocks[*index]) {
         let facing = (!block.shape.is_solid()).then_some(block.facing);
         groups
-            .entry((scene.parts.name(block.part as PartId), scene.shape_name(block.shape), facing))
+            .entry((scene.written_name(block.part as PartId), scene.shape_name(block), facing))
             .or_default()
             .push(block.cell);
     }
@@ -56,13 +56,15 @@ pub fn removal(scene: &Scene, blocks: &Blocks) -> Vec<Edit> {
     regions(scene, blocks)
         .into_iter()
         .map(Edit::Remove)
-        .chain(marks.map(|(name, _)| Edit::RemoveMark(name.into())))
+        .chain(marks.map(|(name, node)| Edit::RemoveMark(scene.local(scene.room_of(*node), name).into())))
         .collect()
 }
 
 /// A part's blocks, and those of the parts nested in it.
 pub fn whole_part(scene: &Scene, part: PartId) -> Blocks {
-    (0..scene.blocks.len()).filter(|index| scene.is_within(scene.blocks[*index].part as PartId, part)).collect()
+    (0..scene.blocks.len())
+        .filter(|index| !scene.is_ground(part) && scene.is_within(scene.blocks[*index].part as PartId, part))
+        .collect()
 }
 
 /// For each part with some of the blocks, how far they move as written when they move by `by` in the world.
@@ -80,19 +82,21 @@ pub fn written_shifts(graph: &Graph, blocks: &Blocks, by: IVec3) -> BTreeMap<Par
 
 fn moves_whole(scene: &Scene, blocks: &Blocks, part: PartId) -> bool {
     let own = &scene.parts[part].blocks;
-    part != GROUND && !own.is_empty() && own.iter().all(|index| blocks.contains(&(*index as usize)))
+    !scene.is_ground(part) && !own.is_empty() && own.iter().all(|index| blocks.contains(&(*index as usize)))
 }
 
 /// Moves blocks by their [`written_shifts`], with their marks and pivots.
 pub fn shift(scene: &Scene, blocks: &Blocks, shifts: &BTreeMap<PartId, IVec3>) -> Vec<Edit> {
+    let room = blocks.first().map_or(0, |block| scene.room_of_block(*block));
     let region = |region: Region| {
-        let by = shifts[&scene.parts.position(&region.part).unwrap_or(GROUND)];
+        let by = shifts[&scene.own_part(room, &region.part).unwrap_or(GROUND)];
         Edit::Shift(region, by)
     };
     let pivots = shifts.iter().filter(|(part, _)| moves_whole(scene, blocks, **part));
-    let pivots = pivots.map(|(part, by)| Edit::ShiftPivot(scene.parts.name(*part).into(), *by));
+    let pivots = pivots.map(|(part, by)| Edit::ShiftPivot(scene.written_name(*part).into(), *by));
     let marks = scene.marks.entries().filter(|(_, node)| blocks.contains(&node.block()));
-    let marks = marks.map(|(name, node)| Edit::ShiftMark(name.into(), shifts[&scene.part_of(*node)]));
+    let marks =
+        marks.map(|(name, node)| Edit::ShiftMark(scene.local(room, name).into(), shifts[&scene.part_of(*node)]));
     regions(scene, blocks).into_iter().map(region).chain(pivots).chain(marks).collect()
 }
 

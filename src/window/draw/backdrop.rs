@@ -6,7 +6,7 @@ use fyrox::resource::texture::TextureResource;
 use glam::{Vec2, vec2};
 
 use super::canvas::{Area, Canvas, Ink, arc, faded, mix, solid};
-use crate::scene::{Paint, Role, Scene};
+use crate::scene::{Paint, Palette, Role, Scenery};
 
 /// The same scatter on every run, each number from 0 to 1.
 fn scatter(index: u32) -> [f32; 4] {
@@ -15,11 +15,17 @@ fn scatter(index: u32) -> [f32; 4] {
 }
 
 /// `texture` is of the scene's own backdrop. `drift` is how far the view has moved, in pixels. Far things follow it a little.
-pub fn backdrop(scene: &Scene, texture: Option<TextureResource>, size: Vec2, drift: Vec2) -> Canvas {
-    let (palette, mut canvas) = (&scene.palette, Canvas::new(1.0));
+pub fn backdrop(
+    scenery: &Scenery,
+    palette: &Palette,
+    texture: Option<TextureResource>,
+    size: Vec2,
+    drift: Vec2,
+) -> Canvas {
+    let mut canvas = Canvas::new(1.0);
     let [top, bottom] = palette.sky.map(solid);
     let sky = |y: f32| mix(top, bottom, (y / size.y).clamp(0.0, 1.0));
-    let picture = scene.backdrop.as_ref().zip(texture);
+    let picture = scenery.backdrop.as_ref().zip(texture);
     if top != bottom && !picture.as_ref().is_some_and(|(picture, _)| picture.is_opaque) {
         canvas.fan(Ink::Opaque, Area::new(Vec2::ZERO, size).corners().map(|at| (at, at, sky(at.y))));
     }
@@ -39,7 +45,7 @@ pub fn backdrop(scene: &Scene, texture: Option<TextureResource>, size: Vec2, dri
     if palette.scenery <= 0.0 {
         return canvas;
     }
-    if scene.water.is_some() {
+    if scenery.water.is_some() {
         for [x, y, long, bright] in (200..290).map(scatter) {
             let at = (vec2(x, y) * size * 1.2 + drift).rem_euclid(size * 1.2) - size * 0.1;
             let wave = Area::around(at, vec2(14.0 + 60.0 * long * long, 2.2) * unit);

@@ -10,7 +10,7 @@ use super::triangles::{Corner, Triangles};
 use crate::lattice::{Cell, Dir};
 use crate::maps::FxHashSet;
 use crate::scene::edit::Span;
-use crate::scene::{Block, NodeId, Scene, Shape};
+use crate::scene::{Block, NodeId, Palette, PartId, Rgb, Scene, Shape};
 
 const STEPS: usize = 5;
 /// With more blocks, squares are merged into rectangles. That is faster, and their edges are not quite exact.
@@ -40,6 +40,9 @@ pub fn is_square(block: &Block, face: Dir) -> bool {
 /// Makes the meshes of one scene. Only blocks of one part cover or shade one another, since parts move.
 pub struct BlockMesher<'a> {
     pub scene: &'a Scene,
+    pub palette: &'a Palette,
+    /// The parts whose colour follows a rule.
+    pub recolored: &'a FxHashSet<PartId>,
     pub left_out: &'a FxHashSet<NodeId>,
     /// Blocks, each with a cell that seems to be filled beside it.
     pub across_seams: &'a FxHashSet<(usize, Cell)>,
@@ -48,16 +51,24 @@ pub struct BlockMesher<'a> {
 impl BlockMesher<'_> {
     fn has(&self, block: &Block, cell: Cell, test: impl Fn(&Block) -> bool) -> bool {
         self.scene
-            .blocks_at(cell)
+            .blocks_near(block, cell)
             .map(|index| &self.scene.blocks[index])
             .any(|other| other.part == block.part && test(other))
+    }
+
+    /// A block that has its part's colour has none of its own, if that follows a rule.
+    pub fn tones(&self, block: &Block) -> Option<[Rgb; 3]> {
+        let part = block.part as PartId;
+        let is_ruled = self.recolored.contains(&part) && block.paint == self.scene.paint_of(part);
+        (!is_ruled).then(|| self.palette.tones(block.paint))
     }
 
     /// Adds blocks. `faces` are the directions that can come into view.
     pub fn add(&self, mesh: &mut Triangles, blocks: &[u32], faces: &[Dir]) {
         let mut plain: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
         for (index, block) in blocks.iter().map(|index| (*index as usize, &self.scene.blocks[*index as usize])) {
-            let tones = *mesh.tones.insert(self.scene.palette.tones(block.paint));
+            let tones = self.tones(block);
+            mesh.tones = tones;
             for &face in faces.iter().filter(|face| is_square(block, **face)) {
                 let is_covered = self.has(block, block.cell + face.vector(), |other| is_square(other, -face));
                 if is_covered || self.left_out.contains(&NodeId::new(index, face)) {
@@ -76,7 +87,7 @@ impl BlockMesher<'_> {
             }
         }
         for ((face, tones), cells) in plain {
-            mesh.tones = Some(tones);
+            mesh.tones = tones;
             Span::cover(cells).into_iter().for_each(|span| merged_face(mesh, span, face));
         }
     }
@@ -103,7 +114,7 @@ impl BlockMesher<'_> {
         let mut corners = [(-a, -b), (a, -b), (a, b), (-a, b)].map(|(a, b)| Corner {
             at: block.cell.as_vec3() + (out + a + b).as_vec3() / 2.0,
             normal: out.as_vec3(),
-            shadow: if self.scene.palette.corners > 0.0 { shadow(a, b) } else { 0.0 },
+            shadow: if self.palette.corners > 0.0 { shadow(a, b) } else { 0.0 },
         });
         // The diagonal runs across the shadow, which keeps that round.
         if corners[0].shadow + corners[2].shadow > corners[1].shadow + corners[3].shadow {
@@ -154,7 +165,7 @@ impl BlockMesher<'_> {
             }
             Shape::Ornament(model) => {
                 for piece in self.scene.models[model as usize].pieces() {
-                    mesh.tones = Some(self.scene.palette.tones(piece.paint.unwrap_or(block.paint)));
+                    mesh.tones = piece.paint.map_or(self.tones(block), |paint| Some(self.palette.tones(paint)));
                     mesh.piece(piece, ornament_place(block));
                 }
             }

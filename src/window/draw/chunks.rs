@@ -14,10 +14,12 @@ use super::hierarchy::{Group, Hierarchy, NodeHandle, add_mesh};
 use super::models::Models;
 use super::placement::Placed;
 use super::triangles::Triangles;
+use crate::action::{Channel, Property};
 use crate::graph::{Layout, Patch, Stance};
 use crate::lattice::{Cell, Dir, depth};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{GROUND, NodeId, PartId, Scene, Shape};
+use crate::scene::{GROUND, NodeId, PartId, RoomId, Scene, Shape};
+use crate::sim::Sim;
 
 /// Blocks of one part and layer that lie near one another.
 struct Chunk {
@@ -37,6 +39,7 @@ pub struct Chunks {
     patch_chunks: Vec<(usize, i32, Chunk)>,
     patch_nodes: Group,
     ripples: NodeHandle,
+    recolored: FxHashSet<PartId>,
     /// The stances, the revision of the mending and the number of patches for which the rest was found.
     made_for: (Vec<Stance>, Option<(u64, usize)>),
     left_out: FxHashSet<NodeId>,
@@ -64,7 +67,7 @@ impl Chunk {
         for block in self.blocks.iter().map(|index| &scene.blocks[*index as usize]) {
             let Shape::Ornament(model) = block.shape else { continue };
             for mesh in models.at_rest(scene, model as usize)? {
-                mesh.merge_into(&mut from_files, ornament_place(block), Some(scene.palette.tones(block.paint)));
+                mesh.merge_into(&mut from_files, ornament_place(block), mesher.tones(block));
             }
         }
         self.lowest = from_files.iter().map(FileMesh::lowest).fold(plain.lowest, f32::min);
@@ -82,17 +85,25 @@ impl Chunk {
         let part = frame.placement.parts[self.part];
         let placed = Placed { layer: self.layer.unwrap_or(part.layer), ..part };
         let [is_lit, is_outlined] = [frame.lit, frame.outlined].map(|body| body.parts.contains(&self.part));
+        let (sim, palette) = (frame.sim, frame.palette);
+        let color = |figure: &usize| (sim.state().looks[*figure][Property::Color as usize] * 255.0).round().as_u8vec3();
+        let paint = sim
+            .world()
+            .part_looks
+            .get(&self.part)
+            .map(|figure| sim.scenery().palette.paint_of(color(figure).to_array()));
         Appearance {
+            tones: paint.map(|paint| palette.tones(paint)).unwrap_or_default(),
             is_lit,
             is_outlined,
-            ..Appearance::of(&placed, kind((self.part == GROUND).then_some(self.lowest)))
+            ..Appearance::of(&placed, kind(sim.world().is_fixed(self.part).then_some(self.lowest)))
         }
     }
 }
 
-fn chunks_of(scene: &Scene) -> Vec<Chunk> {
+fn chunks_of(scene: &Scene, room: RoomId) -> Vec<Chunk> {
     let mut groups: FxHashMap<_, Vec<u32>> = FxHashMap::default();
-    for (block, index) in scene.blocks.iter().zip(0..) {
+    for (block, index) in scene.blocks_of(room).map(|index| (&scene.blocks[index], index as u32)) {
         groups.entry((block.part, block.layer, (block.cell + 32) >> 6)).or_default().push(index);
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
@@ -105,7 +116,7 @@ fn covered_from_below(layout: &Layout) -> FxHashSet<NodeId> {
     let (scene, mut faces) = (layout.scene(), FxHashSet::default());
     let is_still = |index: usize| {
         let (block, stance) = (&scene.blocks[index], layout.stance(scene.blocks[index].part as PartId));
-        block.shape.is_boxy() && stance.loose == GROUND && stance.present
+        block.shape.is_boxy() && stance.loose == GROUND && layout.is_shown(block.part as PartId)
     };
     for index in (0..scene.blocks.len()).filter(|index| layout.layer(*index) > 0 && is_still(*index)) {
         let is_covered = |face: &Dir| layout.blocks_at(layout.block(index).cell + face.vector()).any(is_still);
@@ -150,22 +161,40 @@ fn contacts(scene: &Scene, stances: &[Stance], patch: &Patch) -> Contacts {
 }
 
 impl Chunks {
-    pub fn new(hierarchy: &mut Hierarchy, scene: &Scene) -> Self {
+    /// They are those of the present room.
+    pub fn new(hierarchy: &mut Hierarchy, sim: &Sim) -> Self {
+        let (scene, room, recolored) = (&*sim.world().scene, sim.state().room, FxHashSet::default());
+        let ground = scene.rooms[room].ground;
         let (left_out, across_seams, mut ripples) = (FxHashSet::default(), FxHashSet::default(), Triangles::new(false));
-        if let Some(water) = scene.water {
-            let mesher = BlockMesher { scene, left_out: &left_out, across_seams: &across_seams };
-            for index in &scene.parts[GROUND].blocks {
+        if let Some(water) = sim.scenery().water {
+            let mesher = BlockMesher {
+                scene,
+                palette: sim.palette(),
+                recolored: &recolored,
+                left_out: &left_out,
+                across_seams: &across_seams,
+            };
+            for index in &scene.parts[ground].blocks {
                 mesher.add_ripples(&mut ripples, &scene.blocks[*index as usize], water);
             }
         }
         Self {
-            chunks: chunks_of(scene),
+            chunks: chunks_of(scene, room),
             patch_chunks: Vec::new(),
             patch_nodes: Group::default(),
-            ripples: add_mesh(&mut hierarchy.graph, hierarchy.parts[GROUND], Vec::from_iter(ripples.into_surface())),
+            ripples: add_mesh(&mut hierarchy.graph, hierarchy.parts[ground], Vec::from_iter(ripples.into_surface())),
             made_for: (Vec::new(), None),
+            recolored,
             left_out,
             across_seams,
+        }
+    }
+
+    /// Has all meshes made anew.
+    pub fn outdate(&mut self) {
+        self.made_for = Default::default();
+        for chunk in &mut self.chunks {
+            chunk.all_round = None;
         }
     }
 
@@ -174,12 +203,24 @@ impl Chunks {
         let (world, layout, mending) = (frame.sim.world(), frame.sim.settled_graph().layout(), frame.mending);
         let hinged: FxHashSet<_> = world.joints.iter().filter(|joint| joint.hinge).map(|joint| joint.part).collect();
         let all_round = |part| mending.is_none() || world.scene.lineage(part).any(|part| hinged.contains(&part));
+        let is_ruled = |figure: usize| world.follower_of.contains_key(&Channel::Look(figure as u32, Property::Color));
+        let recolored =
+            world.part_looks.iter().filter(|(_, figure)| is_ruled(**figure)).map(|(part, _)| *part).collect();
+        if std::mem::replace(&mut self.recolored, recolored) != self.recolored {
+            self.outdate();
+        }
         let revision = mending.map(|mending| (mending.revision, frame.patches().len()));
         if self.made_for.0 != layout.stances() || self.made_for.1 != revision {
             self.made_for = (layout.stances().to_vec(), revision);
             self.remake_patches(hierarchy, models, frame, all_round)?;
         }
-        let mesher = BlockMesher { scene: &world.scene, left_out: &self.left_out, across_seams: &self.across_seams };
+        let mesher = BlockMesher {
+            scene: &world.scene,
+            palette: frame.palette,
+            recolored: &self.recolored,
+            left_out: &self.left_out,
+            across_seams: &self.across_seams,
+        };
         for chunk in self.chunks.iter_mut().filter(|chunk| chunk.all_round != Some(all_round(chunk.part))) {
             chunk.make(&mut hierarchy.graph, hierarchy.parts[chunk.part], &mesher, models, all_round(chunk.part))?;
         }
@@ -217,7 +258,13 @@ impl Chunks {
                 groups.entry((shift, block.part, block.layer)).or_default().push(index as u32);
                 covered.extend(faces.into_iter().filter(|face| self.left_out.contains(face)));
             }
-            let mesher = BlockMesher { scene, left_out: &covered, across_seams: &self.across_seams };
+            let mesher = BlockMesher {
+                scene,
+                palette: frame.palette,
+                recolored: &self.recolored,
+                left_out: &covered,
+                across_seams: &self.across_seams,
+            };
             for ((shift, part, layer), blocks) in groups {
                 let mut chunk = Chunk::new(scene, part, layer, blocks);
                 let parent = self.patch_nodes.within(graph, &hierarchy.parts, chunk.part);

@@ -57,7 +57,7 @@ impl Figures {
             let (Some(model), parent) = (figure.model, hierarchy.figures[index]) else { continue };
             let body = match (&scene.models[model].geometry, actors[index]) {
                 (Geometry::File(file, place), Some(actor)) if file.is_animated => {
-                    Body::Rig(Box::new(Rig::new(models.skeleton(scene, file)?, graph, parent, *place)), actor)
+                    Body::Rig(Box::new(Rig::new(models.skeleton(file)?, graph, parent, *place)), actor)
                 }
                 _ => Body::Limbs(Limbs::new(graph, parent, models, scene, model)?),
             };
@@ -84,9 +84,10 @@ impl Figures {
         for (index, body) in &mut self.bodies {
             let color = (frame.sim.state().looks[*index][Property::Color as usize] * 255.0).round().as_u8vec3();
             let placed = &frame.placement.figures[*index];
+            // A colour that is a role's at home has that role in any other palette.
+            let paint = scene.rooms[frame.sim.world().figures[*index].home].scenery.palette.paint_of(color.to_array());
             let [is_lit, is_outlined] = [frame.lit, frame.outlined].map(|body| body.figures.contains(index));
-            let appearance =
-                Appearance { is_lit, is_outlined, ..appearance(placed, scene.palette.tones_of(color.to_array())) };
+            let appearance = Appearance { is_lit, is_outlined, ..appearance(placed, frame.palette.tones(paint)) };
             match body {
                 Body::Limbs(limbs) => limbs.show(graph, appearances, placed.swing, appearance),
                 Body::Rig(rig, actor) => {
@@ -96,7 +97,7 @@ impl Figures {
             }
         }
         for (index, mark) in frame.marks.iter().enumerate() {
-            let model = scene.models.find(mark.model)?;
+            let model = scene.find_in(frame.sim.state().room, &scene.models, mark.model)?;
             if index == self.marks.len() {
                 let ground = hierarchy.declared.within(graph, &hierarchy.parts, GROUND);
                 let node = add_pivot(graph, ground);
@@ -105,7 +106,7 @@ impl Figures {
             let (node, limbs) = &self.marks[index];
             let paint = scene.models[model].paint.unwrap_or(Paint::Role(Role::Trim));
             set_place(graph, *node, mark.placed.place);
-            limbs.show(graph, appearances, 0.0, appearance(&mark.placed, scene.palette.tones(paint)));
+            limbs.show(graph, appearances, 0.0, appearance(&mark.placed, frame.palette.tones(paint)));
         }
         Ok(())
     }

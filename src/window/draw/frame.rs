@@ -20,8 +20,8 @@ use super::view::{Extent, View};
 use crate::action::Property;
 use crate::graph::Patch;
 use crate::lattice::unflatten;
-use crate::scene::{PartId, Scene};
-use crate::sim::{CAMERA, Sim};
+use crate::scene::{Palette, PartId, Scene};
+use crate::sim::{Look, Sim};
 
 /// The rims of an outline, from the inside: colour, width in the view's pixels, and opacity.
 const RIMS: [(Vec3, f32, f32); 2] = [(Vec3::ONE, 1.8, 0.95), (Vec3::new(0.13, 0.12, 0.22), 3.2, 0.55)];
@@ -47,8 +47,10 @@ pub struct Body {
 /// All that one frame shows.
 pub struct Frame<'a> {
     pub sim: &'a Sim,
+    pub palette: &'a Palette,
     pub placement: &'a Placement,
     pub view: &'a View,
+    pub camera: Look,
     pub extent: &'a Extent,
     /// A view that orbits has none, since its seams do not meet.
     pub mending: Option<&'a Mending>,
@@ -106,7 +108,10 @@ impl Meshes {
     /// Brings the graph's meshes in line with a frame.
     fn show(&mut self, hierarchy: &mut Hierarchy, frame: &Frame) -> Drawn<Appearances> {
         let (world, mut appearances) = (frame.sim.world(), Appearances::default());
-        let chunks = self.chunks.get_or_insert_with(|| Chunks::new(hierarchy, &world.scene));
+        if self.models.paint_with(frame.palette) {
+            self.chunks.iter_mut().for_each(Chunks::outdate);
+        }
+        let chunks = self.chunks.get_or_insert_with(|| Chunks::new(hierarchy, frame.sim));
         chunks.update(hierarchy, &mut self.models, frame)?;
         chunks.show(&mut hierarchy.graph, &mut appearances, frame);
         let figures = match &mut self.figures {
@@ -119,11 +124,11 @@ impl Meshes {
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &Target, hierarchy: &mut Hierarchy, frame: &Frame) -> Drawn {
-        let (scene, view, camera) = (&frame.sim.world().scene, frame.view, frame.sim.state().looks[CAMERA]);
+        let (scenery, Frame { palette, view, camera, .. }) = (frame.sim.scenery(), frame);
         let appearances = self.show(hierarchy, frame)?;
-        target.clear(scene.palette.sky[0]);
+        target.clear(palette.sky[0]);
         let drift = (frame.extent.fit(view.size).centre - view.centre) * glam::vec2(view.scale, -view.scale);
-        gpu.paint(target, &backdrop(scene, self.models.backdrop(scene), view.size, drift), view.size)?;
+        gpu.paint(target, &backdrop(scenery, palette, self.models.backdrop(scenery), view.size, drift), view.size)?;
 
         // Depth is most precise where the level is, with room for what strays from it.
         let cameras =
@@ -134,7 +139,7 @@ impl Meshes {
         let no_haze = (-1e6, -9e5);
         let uniforms = |m: Mat4, tint: Vec3, air| [m.x_axis, m.y_axis, m.z_axis, m.w_axis, tint.extend(1.0), air];
         let tint = camera[Property::Color as usize].as_vec3();
-        let levels_air = air(frame.extent.haze.unwrap_or(no_haze), scene.water, scene.palette.corners);
+        let levels_air = air(frame.extent.haze.unwrap_or(no_haze), scenery.water, palette.corners);
         let mut per_camera: Vec<_> = cameras.iter().map(|camera| uniforms(camera.matrix, tint, levels_air)).collect();
         per_camera.extend(RIMS.map(|(color, ..)| uniforms(cameras[0].matrix, color, air(no_haze, None, 0.0))));
 
@@ -148,7 +153,7 @@ impl Meshes {
         run(gpu, target, &steps, &per_camera)?;
 
         let mut canvas = Canvas::new(1.0);
-        veil(&mut canvas, scene, view.size, 1.0 - camera[Property::Opacity as usize].x as f32);
+        veil(&mut canvas, palette, view.size, 1.0 - camera[Property::Opacity as usize].x as f32);
         gpu.paint(target, &canvas, view.size)
     }
 }
@@ -229,9 +234,9 @@ fn run(gpu: &Gpu, target: &Target, steps: &[Step], per_camera: &[[Vec4; 6]]) -> 
 }
 
 /// The plain sky, over everything.
-pub fn veil(canvas: &mut Canvas, scene: &Scene, size: Vec2, opacity: f32) {
+pub fn veil(canvas: &mut Canvas, palette: &Palette, size: Vec2, opacity: f32) {
     if opacity > 0.0 {
-        let sky = |at: Vec2| faded(solid(scene.palette.sky[usize::from(at.y > 0.0)]), opacity);
+        let sky = |at: Vec2| faded(solid(palette.sky[usize::from(at.y > 0.0)]), opacity);
         canvas.shaded(Area::new(Vec2::ZERO, size).corners().map(|at| (at, sky(at))));
     }
 }

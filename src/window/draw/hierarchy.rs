@@ -15,7 +15,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use super::cameras::Cameras;
 use crate::maps::FxHashMap;
 use crate::scene::{GROUND, NodeId, PartId, Scene};
-use crate::sim::{Anchor, World};
+use crate::sim::{Anchor, Sim};
 
 pub type NodeHandle = Handle<Node>;
 /// A scale, a rotation and a translation, applied in that order.
@@ -114,9 +114,9 @@ impl Hierarchy {
     pub fn new(scene: &Scene) -> Self {
         let mut graph = Graph::new();
         let root = graph.get_root();
-        let mut parts = vec![add_pivot(&mut graph, root)];
-        for part in scene.parts.iter().skip(1) {
-            parts.push(add_pivot(&mut graph, parts[part.parent]));
+        let mut parts = vec![add_pivot(&mut graph, root); scene.parts.len()];
+        for part in scene.outermost_first() {
+            parts[part] = add_pivot(&mut graph, parts[scene.parts[part].parent]);
         }
         let cameras = Cameras::new(&mut graph);
         Self { graph, cameras, parts, actors: Vec::new(), figures: Vec::new(), declared: Group::default() }
@@ -124,8 +124,8 @@ impl Hierarchy {
 
     /// Makes the nodes of a world's actors and figures, in place of any others.
     /// `footing` gives the place of a walkable face within its part.
-    pub fn declare(&mut self, world: &World, footing: impl Fn(NodeId) -> Affine3A) {
-        let Self { graph, parts, actors, figures, declared, .. } = self;
+    pub fn declare(&mut self, sim: &Sim, footing: impl Fn(NodeId) -> Affine3A) {
+        let (world, Self { graph, parts, actors, figures, declared, .. }) = (sim.world(), self);
         declared.clear(graph);
         // A part may have lost its joint.
         for part in parts.iter() {
@@ -135,8 +135,8 @@ impl Hierarchy {
         let ground = declared.within(graph, parts, GROUND);
         *actors = world.actors.iter().map(|_| add_pivot(graph, ground)).collect();
         figures.clear();
-        for figure in world.figures.iter() {
-            let anchor = match figure.anchor {
+        for figure in 0..world.figures.len() {
+            let anchor = match sim.anchor(figure) {
                 Anchor::Part(part) => declared.within(graph, parts, part),
                 Anchor::Actor(actor) => actors[actor],
                 Anchor::Figure(parent) => figures[parent],

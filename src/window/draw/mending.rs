@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::placement::Presentation;
 use crate::graph::{Layout, Patch, Stance};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{GROUND, NodeId, Scene};
+use crate::scene::{GROUND, NodeId, RoomId, Scene};
 use crate::sim::Sim;
 
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct Mending {
     /// For each block, the patches that it is in.
     patches_at: FxHashMap<usize, SmallVec<[usize; 1]>>,
     scene: Arc<Scene>,
+    room: RoomId,
     pub stances: Vec<Stance>,
     walked_walls: FxHashSet<NodeId>,
     /// Made once a part is first shown somewhere else than where the game has it.
@@ -35,8 +36,8 @@ impl Mending {
     pub fn update(&mut self, sim: &Sim, shown: &Presentation) {
         let (scene, stances) = (&sim.world().scene, shown_stances(sim, shown));
         let mut layout = sim.settled_graph().layout();
-        if !Arc::ptr_eq(&self.scene, scene) {
-            *self = Self { scene: scene.clone(), revision: self.revision, ..Self::default() };
+        if !Arc::ptr_eq(&self.scene, scene) || self.room != sim.state().room {
+            *self = Self { scene: scene.clone(), room: sim.state().room, revision: self.revision, ..Self::default() };
         }
         let is_on_a_new_wall = |node| layout.is_on_a_wall(node) && !self.walked_walls.contains(&node);
         // A wall that a turning part has made of somebody's floor is seen to once the part rests.
@@ -50,6 +51,7 @@ impl Mending {
             for (part, stance) in stances.iter().enumerate() {
                 own.place(part, *stance);
             }
+            own.show(self.room);
             layout = own;
         }
         self.walked_walls = layout.walked_walls(sim.named_nodes());

@@ -21,6 +21,7 @@ mod rig;
 mod shaders;
 mod stencil;
 pub mod textures;
+mod transitions;
 mod triangles;
 pub mod view;
 pub mod viewer;

@@ -73,10 +73,15 @@ impl Presentation {
     /// The node that an actor is shown nearest to.
     pub fn node_under(&self, sim: &Sim, actor: usize) -> NodeId {
         let now = &sim.state().actors[actor];
-        now.stride.filter(|stride| self.share_of(stride) >= 0.5).map_or(now.node, |stride| stride.to)
+        now.stride.filter(|stride| self.share_seen(sim, stride) >= 0.5).map_or(now.node, |stride| stride.to)
     }
 
-    fn share_of(&self, stride: &Stride) -> f32 {
+    /// Of a stride into another room, only the first half is seen, and takes all of its time.
+    fn share_seen(&self, sim: &Sim, stride: &Stride) -> f32 {
+        self.share_of(stride) * if sim.has_node_here(stride.to) { 1.0 } else { 0.499 }
+    }
+
+    pub fn share_of(&self, stride: &Stride) -> f32 {
         ((stride.elapsed as f32 + self.fraction) / stride.ticks as f32).min(1.0)
     }
 }
@@ -127,7 +132,10 @@ fn block_under(sim: &Sim, part: PartId, look: &Look) -> Option<usize> {
     let (scene, position) = (&sim.world().scene, look[Property::Position as usize].as_vec3());
     let up = turn(look[Property::Rotation as usize].as_vec3()) * Vec3::Y;
     let cells = [0.25, 1.25].map(|down| (position - up * down).round().as_ivec3());
-    cells.into_iter().flat_map(|cell| scene.blocks_at(cell)).find(|index| scene.blocks[*index].part as PartId == part)
+    cells
+        .into_iter()
+        .flat_map(|cell| scene.blocks_at(scene.parts[part].room, cell))
+        .find(|index| scene.blocks[*index].part as PartId == part)
 }
 
 impl Placement {
@@ -152,6 +160,7 @@ impl Placement {
             let Some(part) = actor.carries else { continue };
             let feet = Vec3::from(self.walker(sim, index, shown).0.place.translation);
             let start = world.scene.blocks[actor.start.block()].footing(actor.start.face()).0;
+            let feet = self.parts[world.scene.parts[part].parent].place.inverse().transform_point3(feet);
             set_place(&mut hierarchy.graph, hierarchy.parts[part], Affine3A::from_translation(feet - start));
             has_carriers = true;
         }
@@ -162,14 +171,17 @@ impl Placement {
 
     fn read_parts(&mut self, sim: &Sim, hierarchy: &mut Hierarchy) {
         hierarchy::update(&mut hierarchy.graph);
-        self.parts = vec![ORIGIN];
-        for (stance, node) in sim.settled_graph().layout().stances().iter().zip(&hierarchy.parts).skip(1) {
-            self.parts.push(Placed {
-                place: hierarchy.place(*node),
-                layer: stance.layer,
-                opacity: f32::from(stance.present),
+        let (world, layout) = (sim.world(), sim.settled_graph().layout());
+        self.parts = vec![ORIGIN; world.scene.parts.len()];
+        for part in world.scene.outermost_first() {
+            let opacity_of = |figure: &usize| sim.state().looks[*figure][Property::Opacity as usize].x as f32;
+            let own = world.part_looks.get(&part).map_or(1.0, opacity_of).clamp(0.0, 1.0);
+            self.parts[part] = Placed {
+                place: hierarchy.place(hierarchy.parts[part]),
+                layer: layout.stance(part).layer,
+                opacity: f32::from(layout.is_shown(part)) * own * self.parts[world.scene.parts[part].parent].opacity,
                 ..ORIGIN
-            });
+            };
         }
     }
 
@@ -198,8 +210,9 @@ impl Placement {
             set_transform(&mut hierarchy.graph, *node, transform_of(look));
         }
         hierarchy::update(&mut hierarchy.graph);
-        for ((figure, look), node) in sim.world().figures.iter().zip(looks).zip(&hierarchy.figures) {
-            let anchor = match figure.anchor {
+        for (index, ((figure, look), node)) in sim.world().figures.iter().zip(looks).zip(&hierarchy.figures).enumerate()
+        {
+            let anchor = match sim.anchor(index) {
                 Anchor::Part(part) => Placed { ground: block_under(sim, part, look), ..self.parts[part] },
                 Anchor::Node(node) => self.node(sim, node),
                 Anchor::Actor(actor) => self.actors[actor],
@@ -246,7 +259,7 @@ impl Placement {
         let ((mut feet, mut up), mut forward) = (end(now.node), direction(now.node, now.facing));
         let (under, mut opacity, mut swing) = (shown.node_under(sim, actor), 1.0, 0.0);
         if let Some(stride) = now.stride {
-            let share = shown.share_of(&stride);
+            let share = shown.share_seen(sim, &stride);
             let (from, (to, new_up)) = (feet, end(stride.to));
             up = up.lerp(new_up, share).normalize_or(up);
             swing = (share * stride.ticks as f32 / sim.world().actors[actor].step_ticks as f32 * 2.0 * PI).sin();
@@ -254,8 +267,9 @@ impl Placement {
                 Gait::Edge { exit, .. } if share < 0.5 => from.lerp(part(now.node).transform_point3(exit), 2.0 * share),
                 Gait::Edge { entry, .. } => {
                     let entry = part(stride.to).transform_point3(entry);
-                    forward =
-                        Some((to - entry).reject_from(up)).filter(|ahead| ahead.length() > 0.4).unwrap_or(forward);
+                    forward = Some((to - entry).reject_from(up))
+                        .filter(|ahead| ahead.length() > 0.4 && sim.world().actors[actor].turns)
+                        .unwrap_or(forward);
                     entry.lerp(to, 2.0 * share - 1.0)
                 }
                 Gait::Straight => from.lerp(to, share),
@@ -280,7 +294,7 @@ impl Placement {
                 }
             };
         }
-        let place = standing(feet, up, forward);
+        let (place, opacity) = (standing(feet, up, forward), if sim.has_actor_here(actor) { opacity } else { 0.0 });
         let placed =
             Placed { place, layer: highest_layer(sim, actor, under), opacity, swing, ground: Some(under.block()) };
         (placed, place.matrix3.z_axis.into())
@@ -291,7 +305,7 @@ impl Placement {
         let world = sim.world();
         let entrance = world.entrances.iter().find(|entrance| (entrance.from, entrance.to) == (from, to))?;
         let (figure, look) = (&world.figures[entrance.figure], &sim.state().looks[entrance.figure]);
-        let anchor = match figure.anchor {
+        let anchor = match sim.anchor(entrance.figure) {
             Anchor::Part(part) => self.parts[part],
             Anchor::Node(node) => self.node(sim, node),
             Anchor::Actor(_) | Anchor::Figure(_) => return None,

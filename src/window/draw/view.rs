@@ -85,33 +85,38 @@ fn poses(world: &World) -> Vec<Vec<Pose>> {
             stops[joint.part].extend(all.into_iter().map(|stop| joint.pose(&world.scene, stop)));
         }
     }
-    let mut poses = vec![vec![Pose::IDENTITY]];
-    for (part, own) in world.scene.parts.iter().zip(stops).skip(1) {
-        let own = if own.is_empty() { vec![Pose::IDENTITY] } else { own };
-        let all = poses[part.parent].iter().flat_map(|outer| own.iter().map(|inner| outer.after(inner)));
-        poses.push(all.take(16).collect());
+    let mut poses = vec![vec![Pose::IDENTITY]; stops.len()];
+    for part in world.scene.outermost_first() {
+        let own = if stops[part].is_empty() { &[Pose::IDENTITY][..] } else { &stops[part] };
+        let all =
+            poses[world.scene.parts[part].parent].iter().flat_map(|outer| own.iter().map(|inner| outer.after(inner)));
+        poses[part] = all.take(16).collect();
     }
     poses
 }
 
 /// It goes by the blocks as they are written, so that no moving part takes it along.
-fn haze(world: &World, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
-    let scene = &world.scene;
-    if let Some(water) = scene.water {
+fn haze(sim: &Sim, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
+    let (world, scene, room) = (sim.world(), &sim.world().scene, sim.state().room);
+    if let Some(water) = sim.scenery().water {
         return Some((water - WATER_DEPTH, water));
     }
-    let solids = || scene.blocks.iter().filter(|block| block.shape.is_solid()).map(|block| block.cell);
+    let solids =
+        || scene.blocks[scene.blocks_of(room)].iter().filter(|block| block.shape.is_solid()).map(|block| block.cell);
     let foot = solids().map(|cell| cell.y).min()? as f32 - 0.5;
     // Mist stays below every floor, so that it hides no path and betrays no seam.
-    let is_floor = |cell: &Cell| !scene.blocks_at(cell + Cell::Y).any(|above| scene.blocks[above].shape.is_solid());
-    let mut top = foot + scene.palette.mist;
+    let is_floor =
+        |cell: &Cell| !scene.blocks_at(room, cell + Cell::Y).any(|above| scene.blocks[above].shape.is_solid());
+    let mut top = foot + sim.palette().mist;
     for cell in solids() {
         if cell.y as f32 - 0.5 < top && is_floor(&cell) {
             top = cell.y as f32 - 0.5;
         }
     }
     // An arm that swings down may meet a bar there.
-    for joint in world.joints.iter().filter(|joint| joint.hinge && joint.axis.axis() != 1) {
+    for joint in
+        world.joints.iter().filter(|joint| joint.hinge && joint.axis.axis() != 1 && sim.has_part_here(joint.part))
+    {
         let corners = scene.bounds(joint.part).into_iter().flat_map(|(low, high)| [low, high]);
         let heights =
             corners.flat_map(|corner| poses[joint.part].iter().map(move |pose| pose.cell(corner).y as f32 - 0.5));
@@ -123,7 +128,7 @@ fn haze(world: &World, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
 impl Extent {
     pub fn of(sim: &Sim, placement: &Placement) -> Self {
         let (world, poses) = (sim.world(), poses(sim.world()));
-        let haze = haze(world, &poses);
+        let haze = haze(sim, &poses);
         let lowest = haze.map_or(f32::MIN, |(hidden, clear)| hidden + (clear - hidden) / 4.0);
         let (mut flat, mut low, mut high) = (Area { min: Vec2::MAX, max: Vec2::MIN }, Vec3::MAX, Vec3::MIN);
         let mut add = |point: Vec3, above: f32| {
@@ -140,7 +145,7 @@ impl Extent {
             _ => corners(model.bounds()).to_vec(),
         };
         let file_corners: Vec<_> = world.scene.models.iter().map(corners_of).collect();
-        for (part, poses) in poses.into_iter().enumerate() {
+        for (part, poses) in poses.into_iter().enumerate().filter(|(part, _)| sim.has_part_here(*part)) {
             let now = sim.settled_graph().layout().stance(part).pose;
             for pose in poses.iter().filter(|pose| **pose != now && part != GROUND).chain([&now]) {
                 for block in world.scene.parts[part].blocks.iter().map(|index| &world.scene.blocks[*index as usize]) {
@@ -155,8 +160,8 @@ impl Extent {
                 }
             }
         }
-        for (figure, placed) in world.figures.iter().zip(&placement.figures) {
-            let Some(model) = figure.model else { continue };
+        for (index, (figure, placed)) in world.figures.iter().zip(&placement.figures).enumerate() {
+            let Some(model) = figure.model.filter(|_| sim.has_figure_here(index)) else { continue };
             add(placed.place.translation.into(), heights[model]);
             for corner in &file_corners[model] {
                 add(placed.place.transform_point3(*corner), 0.0);

@@ -9,11 +9,12 @@ use super::gpu::{Drawn, Gpu, Target};
 use super::hierarchy::Hierarchy;
 use super::mending::Mending;
 use super::placement::{Placed, Placement, Presentation, footing};
+use super::transitions::Transitions;
 use super::view::{Extent, View};
 use crate::action::Property;
 use crate::lattice::flatten;
-use crate::scene::{NodeId, Scene, turn};
-use crate::sim::{CAMERA, Outcome, Sim};
+use crate::scene::{NodeId, RoomId, Scene, turn};
+use crate::sim::{Anchor, CAMERA, Handle, Kind, Look, Outcome, Sim};
 
 /// How the player has moved the view.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,8 +34,11 @@ impl Default for Roam {
 pub struct Viewer {
     hierarchy: Hierarchy,
     meshes: Meshes,
-    /// The scene that those two were made for.
+    /// The scene, the room and the props' parents that those two were made for.
     scene: Arc<Scene>,
+    pub room: RoomId,
+    parents: Vec<(usize, Anchor)>,
+    transitions: Transitions,
     pub shown: Presentation,
     pub placement: Placement,
     pub extent: Extent,
@@ -54,11 +58,35 @@ pub struct Viewer {
     pub is_calm: bool,
 }
 
+/// The level's camera together with that of the present room.
+fn camera(sim: &Sim) -> Look {
+    let (looks, own) = (&sim.state().looks, sim.world().cameras[sim.state().room]);
+    Property::NAMED.map(|(_, property)| {
+        match (property, looks[CAMERA][property as usize], looks[own][property as usize]) {
+            (_, level, _) if own == CAMERA => level,
+            (Property::Position | Property::Rotation, level, room) => level + room,
+            (_, level, room) => level * room,
+        }
+    })
+}
+
+/// What the room keeps in the middle of the window, or else the level, if that is in the room.
+fn focus(sim: &Sim) -> Option<Handle> {
+    let is_here = |focus: &Handle| match (focus.kind, focus.index as usize) {
+        (Kind::Node, _) => sim.has_node_here(NodeId(focus.index)),
+        (Kind::Actor, actor) => sim.has_actor_here(actor),
+        (Kind::Part, part) => sim.has_part_here(part),
+        (_, figure) => sim.has_figure_here(figure),
+    };
+    let own = sim.state().rooms.get(sim.state().room).and_then(|room| room.focus);
+    own.into_iter().chain(sim.state().focus).find(is_here)
+}
+
 impl Viewer {
     pub fn new(sim: &Sim, size: Vec2) -> Self {
         let scene = sim.world().scene.clone();
         let (mut hierarchy, mut shown) = (Hierarchy::new(&scene), Presentation::default());
-        hierarchy.declare(sim.world(), |node| footing(&scene, node));
+        hierarchy.declare(sim, |node| footing(&scene, node));
         let placement = Placement::of(sim, &mut hierarchy, &mut shown, 1.0);
         let extent = Extent::of(sim, &placement);
         let (meshes, roam, mending, lit, outlined, marker, framing) = Default::default();
@@ -67,6 +95,9 @@ impl Viewer {
             hierarchy,
             meshes,
             scene,
+            room: sim.state().room,
+            parents: sim.state().parents.clone(),
+            transitions: Transitions::new(sim),
             shown,
             placement,
             extent,
@@ -90,24 +121,44 @@ impl Viewer {
     pub fn reset(&mut self, sim: &Sim, refit: bool) {
         (self.shown, self.lit, self.outlined, self.marker) = Default::default();
         let before = std::mem::replace(&mut self.scene, sim.world().scene.clone());
-        if !Arc::ptr_eq(&before, &self.scene) && before != self.scene {
+        let has_moved_on = std::mem::replace(&mut self.room, sim.state().room) != self.room;
+        if has_moved_on || !Arc::ptr_eq(&before, &self.scene) && before != self.scene {
             self.hierarchy = Hierarchy::new(&self.scene);
             self.meshes.change_scene(&self.scene);
         }
-        self.hierarchy.declare(sim.world(), |node| footing(&self.scene, node));
-        self.meshes.change_figures();
+        if has_moved_on {
+            self.framing = None;
+            self.roam = Roam::default();
+        }
+        self.transitions = Transitions::new(sim);
+        self.renew_figures(sim);
         self.placement = Placement::of(sim, &mut self.hierarchy, &mut self.shown, 1.0);
         self.mending.update(sim, &self.shown);
         let extent = Extent::of(sim, &self.placement);
-        self.extent = if refit { extent } else { extent.framed_as(&self.extent) };
+        self.extent = if refit || has_moved_on { extent } else { extent.framed_as(&self.extent) };
+    }
+
+    fn renew_figures(&mut self, sim: &Sim) {
+        self.parents.clone_from(&sim.state().parents);
+        self.hierarchy.declare(sim, |node| footing(&self.scene, node));
+        self.meshes.change_figures();
     }
 
     /// With `at_once`, the view jumps to where it should be.
     pub fn update(&mut self, sim: &Sim, size: Vec2, seconds: f32, at_once: bool) {
         let has_resized = size != self.view.size;
+        if self.room != sim.state().room {
+            self.reset(sim, true);
+            self.transitions = Transitions::arriving(sim);
+        }
+        let palette = self.transitions.palette.clone();
+        self.transitions.pass(sim, if at_once || self.is_calm { f32::MAX } else { seconds });
+        if self.parents != sim.state().parents || self.transitions.palette != palette {
+            self.renew_figures(sim);
+        }
         self.placement = Placement::of(sim, &mut self.hierarchy, &mut self.shown, seconds);
         self.mending.update(sim, &self.shown);
-        let (fit, camera) = (self.extent.fit(size), sim.state().looks[CAMERA].map(|value| value.as_vec3()));
+        let (fit, camera) = (self.extent.fit(size), camera(sim).map(|value| value.as_vec3()));
         let rotation = turn(camera[Property::Rotation as usize] + Vec3::Y * self.roam.orbit.to_degrees());
         let middle = Affine3A::from_translation(self.extent.middle);
         let orbit = if rotation.is_near_identity() {
@@ -115,7 +166,7 @@ impl Viewer {
         } else {
             middle * Affine3A::from_quat(rotation) * middle.inverse()
         };
-        let focus = sim.state().focus.map(|focus| flatten(orbit.transform_point3(self.placement.position(sim, focus))));
+        let focus = focus(sim).map(|focus| flatten(orbit.transform_point3(self.placement.position(sim, focus))));
         let wanted = (focus.unwrap_or(fit.centre), fit.scale);
         let (centre, scale) = self.framing.filter(|_| !at_once && !has_resized && !self.is_calm).unwrap_or(wanted);
         let is_there = centre.distance(wanted.0) * scale < 0.3 && (scale / wanted.1 - 1.0).abs() < 0.001;
@@ -129,8 +180,10 @@ impl Viewer {
         };
         self.age += if self.is_calm { 0.0 } else { seconds };
         self.since_won = if sim.state().outcome == Outcome::Won { self.since_won + seconds } else { 0.0 };
-        self.is_easing =
-            !is_there || self.placement.is_easing || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
+        self.is_easing = !is_there
+            || self.transitions.are_under_way()
+            || self.placement.is_easing
+            || sim.state().outcome == Outcome::Won && self.since_won < 3.0;
     }
 
     /// Whether the picture changes even if the game does not.
@@ -176,7 +229,10 @@ impl Viewer {
         let Self { placement, view, extent, mending, lit, outlined, .. } = self;
         let mending = Some(&*mending).filter(|_| view.orbit == Affine3A::IDENTITY);
         let (paces, seconds) = (&self.shown.paces, self.age);
-        let frame = Frame { sim, placement, view, extent, mending, lit, outlined, marks, paces, seconds };
+        let (palette, mut camera) = (&self.transitions.palette, camera(sim));
+        camera[Property::Opacity as usize] *= f64::from(self.transitions.opacity(sim, &self.shown));
+        let frame =
+            Frame { sim, palette, camera, placement, view, extent, mending, lit, outlined, marks, paces, seconds };
         self.meshes.draw(gpu, target, &mut self.hierarchy, &frame)
     }
 }

@@ -53,6 +53,8 @@ pub type Verdict = (String, bool);
 pub struct Advisor {
     /// Whether a search for a verdict is to begin.
     wants_verdict: bool,
+    /// In a chapter, a first verdict is about the rooms that lie ahead, since that is soon known.
+    early_search: Option<Search<Option<Verdict>>>,
     verdict_search: Option<Search<Verdict>>,
     pub verdict: Option<Verdict>,
     hint_search: Option<Search<Hint>>,
@@ -65,24 +67,33 @@ impl Advisor {
     /// Drops the verdict and any search for one. With `wants_another`, one begins at the next [`Self::begin_verdict`].
     pub fn renew_verdict(&mut self, wants_another: bool) {
         self.wants_verdict = wants_another;
+        self.early_search = None;
         self.verdict_search = None;
-        self.verdict.take_if(|_| !wants_another);
+        self.verdict = None;
     }
 
     pub fn begin_verdict(&mut self, game: &Game, wake: &Wake) {
         if std::mem::take(&mut self.wants_verdict) {
+            if game.sim().state().room != game.stage().start().room {
+                let (blueprint, place) = (game.blueprint().clone(), game.stage().checkpoint());
+                self.early_search =
+                    Some(Search::start(wake, move |effort| check::verdict_from(&blueprint, &place, effort)));
+            }
             let blueprint = game.blueprint().clone();
             self.verdict_search = Some(Search::start(wake, move |effort| check::verdict(&blueprint, effort)));
         }
     }
 
     pub fn is_solving(&self) -> bool {
-        self.verdict_search.is_some()
+        (self.wants_verdict || self.verdict_search.is_some()) && self.verdict.is_none()
     }
 
     /// A verdict that has just come.
     pub fn new_verdict(&mut self) -> Option<&Verdict> {
-        Some(self.verdict.insert(Search::take_answer(&mut self.verdict_search)?))
+        let early = Search::take_answer(&mut self.early_search).flatten();
+        let verdict = early.or_else(|| Search::take_answer(&mut self.verdict_search))?;
+        self.early_search.take_if(|_| self.verdict_search.is_none());
+        Some(self.verdict.insert(verdict))
     }
 
     pub fn ask_for_hint(&mut self, game: &Game, wake: &Wake) {

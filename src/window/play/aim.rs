@@ -37,9 +37,11 @@ pub fn is_tapped(sim: &Sim, control: usize) -> bool {
 pub fn moved_parts(sim: &Sim, control: usize) -> Vec<PartId> {
     let (world, layout) = (sim.world(), sim.settled_graph().layout());
     let own: Vec<_> = world.controls[control].parts_of(world).collect();
-    let Some(&first) = own.iter().min() else { return own };
+    if own.is_empty() {
+        return own;
+    }
     let is_moved = |part: &PartId| world.scene.lineage(*part).any(|outer| own.contains(&outer));
-    (first..world.scene.parts.len()).filter(|part| layout.stance(*part).present).filter(is_moved).collect()
+    (0..world.scene.parts.len()).filter(|part| layout.is_shown(*part)).filter(is_moved).collect()
 }
 
 /// How far along a ray, given by a point and a direction, it enters a box.
@@ -88,7 +90,7 @@ fn touch(sim: &Sim, viewer: &Viewer, figure: usize, at: Vec2) -> Option<(f32, Ve
 /// The controls that the pointer may mean: one by its figure, or else each that moves the block there, innermost first.
 pub fn grasps(sim: &Sim, viewer: &Viewer, at: Vec2) -> Vec<Grasp> {
     let (world, layout) = (sim.world(), viewer.mending.layout(sim));
-    let controls = || world.controls.iter().enumerate();
+    let controls = || world.controls.iter().enumerate().filter(|(index, _)| !sim.has_vanished(*index));
     let touched = controls().flat_map(|(index, control)| {
         control.figures_of(world).filter_map(move |figure| Some((index, touch(sim, viewer, figure, at)?)))
     });
@@ -139,7 +141,7 @@ pub fn covers(sim: &Sim, viewer: &Viewer, hit: &Hit, point: Vec3, figure: &Place
 
 /// The node under the pointer, if the player could stand there as they do now, or can get there.
 pub fn node_under(sim: &mut Sim, viewer: &Viewer, at: Vec2) -> Option<NodeId> {
-    let (player, layout) = (sim.world().player?, sim.settled_graph().layout());
+    let (player, layout) = (sim.played()?, sim.settled_graph().layout());
     let up = layout.face(sim.footing(player)).1;
     let node = layout.node_hit(&hit(sim, viewer, at)?, up)?;
     (layout.face(node).1 == up || sim.way(player, node).is_some()).then_some(node)
@@ -149,13 +151,20 @@ pub fn node_under(sim: &mut Sim, viewer: &Viewer, at: Vec2) -> Option<NodeId> {
 pub fn nearest(sim: &Sim, viewer: &Viewer, at: Vec2, nodes: impl Iterator<Item = NodeId>) -> Option<(NodeId, f32)> {
     let (layout, at) = (sim.settled_graph().layout(), viewer.view.flat(at));
     let distance = |node| (node, flatten(viewer.view.orbit.transform_point3(layout.feet(node))).distance(at));
-    nodes.map(distance).min_by(|a, b| a.1.total_cmp(&b.1))
+    nodes.filter(|node| sim.has_node_here(*node)).map(distance).min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// The node of somebody under the pointer who can be pushed.
+pub fn pushable(sim: &Sim, viewer: &Viewer, at: Vec2) -> Option<NodeId> {
+    let actors = sim.world().actors.iter().zip(&sim.state().actors).filter(|(actor, _)| actor.is_pushable);
+    let touched = actors.filter_map(|(actor, now)| Some((touch(sim, viewer, actor.figure, at)?.0, now.node)));
+    touched.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
 }
 
 /// The node that a click means: the one under it or, after a near miss, the nearest that can be reached.
 pub fn destination(sim: &mut Sim, viewer: &Viewer, at: Vec2) -> Option<NodeId> {
-    node_under(sim, viewer, at).or_else(|| {
-        let reach = sim.reach(sim.world().player?, true);
+    pushable(sim, viewer, at).or_else(|| node_under(sim, viewer, at)).or_else(|| {
+        let reach = sim.reach(sim.played()?, true);
         let near = nearest(sim, viewer, at, reach.into_iter()).filter(|(_, distance)| *distance <= NEAR_MISS);
         // While a part moves, what will be within reach is not known yet.
         let (layout, up) = (sim.settled_graph().layout(), sim.settled_graph().layout().face(sim.player()?.node).1);

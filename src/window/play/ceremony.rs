@@ -52,12 +52,12 @@ impl Ceremony {
         if !self.is_in_intro() {
             return;
         }
-        let scene = &sim.world().scene;
+        let palette = sim.palette();
         if !viewer.is_calm {
-            veil(&mut ui.canvas, scene, ui.size, 1.0 - self.age / 0.9);
+            veil(&mut ui.canvas, palette, ui.size, 1.0 - self.age / 0.9);
         }
         let strength = (self.age / 0.3).min((INTRO_SECONDS - self.age) / 0.8);
-        let style = Style::new(26.0, faded(ink_on(scene.palette.sky[0]), strength)).spaced().lines(2);
+        let style = Style::new(26.0, faded(ink_on(palette.sky[0]), strength)).spaced().lines(2);
         ui.pin(
             Element::label(&title.to_uppercase(), style).named("title").max_width(ui.size.x - 100.0),
             vec2(76.0, 18.0),

@@ -105,12 +105,23 @@ impl Session {
                 }
                 Err(fault) => self.messages.fault(&fault),
             },
+            Command::Room(by) => self.jump(by),
             Command::Build => self.enter_building(services),
             command if self.builder.is_some() => self.build_command(&command, services),
             Command::GoOn | Command::Nudge(_) if self.is_reading() => self.pass(1),
             Command::Step(_) if self.is_reading() => {}
             command => self.play_command(&command, services),
         }
+    }
+
+    /// It is for modders, so it takes the overlay or build mode.
+    fn jump(&mut self, by: isize) {
+        let Some(game) = self.live.game.as_mut().filter(|_| self.panels.overlay || self.builder.is_some()) else {
+            return;
+        };
+        let (scene, room) = (game.sim().world().scene.clone(), game.sim().state().room as isize);
+        let next = (room - 1 + by).checked_rem_euclid(scene.rooms.len() as isize - 1).map_or(0, |next| next + 1);
+        game.jump_to_room(scene.rooms.name(next as usize)).unwrap_or_else(|why| self.messages.notice(&why));
     }
 
     fn tweak(&mut self, index: usize, value: impl Fn(&crate::script::Tweak) -> TweakValue, services: &mut Services) {

@@ -45,7 +45,7 @@ fn has_half_turn_symmetry(sim: &Sim, control: &Control, joint: &Joint) -> bool {
             Shape::Arch => Some((block.up, block.facing.min(-block.facing))),
             _ => Some((block.up, block.facing)),
         };
-        (block.cell, direction, scene.shape_name(block.shape), scene.palette.tones(block.paint), block.walk)
+        (block.cell, direction, scene.shape_name(&block), sim.palette().tones(block.paint), block.walk)
     };
     let blocks = || scene.parts[joint.part].blocks.iter().map(|index| scene.blocks[*index as usize]);
     let looks: FxHashSet<_> = blocks().map(look).collect();

@@ -98,7 +98,7 @@ impl Hand {
         match (&mut self.drag, &control.grip) {
             (Some(Drag::Actor { value, offset }), Grip::Actor(actor)) => {
                 let within_reach = reach.game.query().reach(*actor, true).into_iter();
-                let stops = within_reach.filter(|node| control.values.contains(&Choice::Node(*node)));
+                let stops = within_reach.filter(|node| control.position(&Choice::Node(*node)).is_some());
                 let wanted = aim::nearest(&reach.game.sim(), reach.viewer, at + *offset, stops);
                 let wanted = wanted.and_then(|(node, _)| control.position(&Choice::Node(node)));
                 if let Some(wanted) = wanted.filter(|wanted| Some(*wanted) != *value) {
@@ -129,11 +129,15 @@ impl Hand {
     pub fn let_go(&mut self, reach: &mut Reach) {
         self.press = None;
         let (drag, held) = (self.drag.take(), reach.game.sim().state().held);
-        let Some((drag, control)) = drag.zip(held) else { return };
-        let control = reach.game.sim().world().controls[control].clone();
+        let Some((drag, held)) = drag.zip(held) else { return };
+        let control = reach.game.sim().world().controls[held].clone();
         let value = match drag {
             Drag::Joints(drag) => drag.nearest_stop(&control),
-            Drag::Actor { value, .. } => value.unwrap_or(0).min(control.values.len() - 1),
+            Drag::Actor { value, .. } => {
+                // A reload may have taken the value away.
+                let values = reach.game.query().values_of(held);
+                value.filter(|value| values.contains(value)).unwrap_or(values[0])
+            }
         };
         self.ask(reach, Input::Release(value), None);
     }
@@ -169,7 +173,7 @@ impl Hand {
     /// Sends the walker through an entrance, in or out, or up to it if it is shut.
     fn enter(&mut self, reach: &mut Reach, entrance: Entrance) {
         let mut sim = reach.game.query();
-        let Some(player) = sim.world().player else { return };
+        let Some(player) = sim.played() else { return };
         let mut leads_through = |from, to| {
             [vec![sim.footing(player)], sim.way(player, to).unwrap_or_default()].concat().ends_with(&[from, to])
         };
@@ -199,9 +203,10 @@ impl Hand {
 
     /// Returns whether she sets out.
     fn walk(&mut self, reach: &mut Reach, node: NodeId) -> bool {
-        let at = reach.viewer.view.pixel(reach.viewer.placement.feet(&reach.game.sim(), node));
+        let at = Some(node).filter(|node| reach.game.sim().has_node_here(*node));
+        let at = at.map(|node| reach.viewer.view.pixel(reach.viewer.placement.feet(&reach.game.sim(), node)));
         self.selected = None;
-        let sets_out = self.ask(reach, Input::Walk(node), Some(at));
+        let sets_out = self.ask(reach, Input::Walk(node), at);
         if sets_out {
             reach.viewer.marker = Some(node);
         }
@@ -238,14 +243,15 @@ impl Hand {
         self.tap_value = 0;
         let from = self.selected.unwrap_or(count) as isize;
         let around = (1..).map(|step| (from + by * step).rem_euclid(count as isize + 1) as usize);
-        self.selected = around
-            .take_while(|next| *next < count)
-            .find(|next| !sim.has_vanished(*next) && !sim.world().controls[*next].is_question);
+        self.selected = around.take_while(|next| *next < count).find(|next| sim.can_be_selected(*next));
     }
 
     /// Moves or taps the selected control. `value` is the one that a tap control would be given.
     pub fn nudge(&mut self, reach: &mut Reach, by: isize, value: usize) {
-        let only = Some(0).filter(|_| reach.game.sim().world().controls.len() == 1);
+        let sim = reach.game.sim();
+        let mut in_sight = (0..sim.world().controls.len()).filter(|control| sim.can_be_selected(*control));
+        let only = in_sight.next().filter(|_| in_sight.next().is_none());
+        drop(sim);
         let Some(control) = self.selected.or(only) else { return self.select(reach.game, 1) };
         let grip = reach.game.sim().world().controls[control].grip.clone();
         match grip {
@@ -261,7 +267,7 @@ impl Hand {
         let led = self.selected.and_then(|control| {
             if let Grip::Actor(actor) = sim.world().controls[control].grip { Some((control, actor)) } else { None }
         });
-        let Some(actor) = led.map(|(_, actor)| actor).or(sim.world().player) else { return };
+        let Some(actor) = led.map(|(_, actor)| actor).or(sim.played()) else { return };
         let (graph, from) = (sim.settled_graph(), sim.footing(actor));
         let on_screen =
             |way: Dir| flatten(reach.viewer.view.orbit.transform_vector3(way.vector().as_vec3())).normalize_or_zero();

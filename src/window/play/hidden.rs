@@ -37,8 +37,10 @@ impl Hidden {
             self.controls =
                 (0..world.controls.len()).map(|control| hides_all(aim::moved_parts(sim, control))).collect();
         }
-        let mut figures: Vec<_> = world.player.map(|player| world.actors[player].figure).into_iter().collect();
-        for (index, control) in world.controls.iter().enumerate().filter(|(index, _)| sim.is_allowed(*index)) {
+        let mut figures: Vec<_> = sim.played().map(|player| world.actors[player].figure).into_iter().collect();
+        for (index, control) in
+            world.controls.iter().enumerate().filter(|(index, _)| sim.is_allowed(*index) && !sim.has_vanished(*index))
+        {
             figures.extend(control.figures_of(world));
             if self.controls[index] {
                 body.parts.extend(aim::moved_parts(sim, index));
@@ -94,12 +96,13 @@ impl Hidden {
     /// Each piece of an ornament counts as its box. Those of the point's own part do not count.
     fn is_behind_an_ornament(&self, sim: &Sim, point: Vec3, placed: &Placed) -> bool {
         let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
-        let own_part = placed.ground.map(|index| scene.blocks[index].part).filter(|part| *part as PartId != GROUND);
+        let own_part =
+            placed.ground.map(|index| scene.blocks[index].part).filter(|part| !scene.is_ground(*part as PartId));
         self.bulky_ornaments.iter().any(|index| {
             let block = layout.block(*index);
             let Shape::Ornament(model) = block.shape else { return false };
             let is_near = flatten(block.cell.as_vec3() - point).length() < 4.0;
-            let is_there = layout.stance(block.part as PartId).present && Some(block.part) != own_part;
+            let is_there = layout.is_shown(block.part as PartId) && Some(block.part) != own_part;
             if !is_near || !is_there || layout.layer(*index) < placed.layer {
                 return false;
             }

@@ -7,7 +7,7 @@ use super::rings::{ON_THE_FLOOR, pointer_ring};
 use crate::game::{Move, Setting};
 use crate::lattice::Dir;
 use crate::scene::{NodeId, Spot};
-use crate::sim::{Anchor, Sim, World};
+use crate::sim::{Anchor, Sim};
 use crate::verify::hint::Hint;
 use crate::window::draw::canvas::faded;
 use crate::window::draw::viewer::Viewer;
@@ -16,7 +16,12 @@ use crate::window::ui::{GOLD, PANEL, Ui};
 pub(super) fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
     let (world, cell) = (sim.world(), viewer.view.scale.max(16.0));
     let ring_on = |ui: &mut Ui, spot: &Spot| {
-        let at = world.scene.node(spot).map(|node| viewer.view.pixel(viewer.placement.feet(sim, node)));
+        let at = world
+            .scene
+            .node(spot)
+            .ok()
+            .and_then(|node| last_step_here(sim, node))
+            .map(|node| viewer.view.pixel(viewer.placement.feet(sim, node)));
         at.into_iter().for_each(|at| pointer_ring(ui, at, ON_THE_FLOOR * cell * 0.6, GOLD));
     };
     if let Move::Walk(spot) | Move::Use(_, Some(Setting::Node(spot))) = next {
@@ -51,7 +56,19 @@ pub(super) fn point_out(ui: &mut Ui, sim: &Sim, viewer: &Viewer, next: &Move) {
     }
 }
 
-pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
+/// A node itself or, if it is in another room, the last one of this room on the way there.
+fn last_step_here(sim: &Sim, node: NodeId) -> Option<NodeId> {
+    if sim.has_node_here(node) {
+        return Some(node);
+    }
+    let from = sim.player()?.node;
+    let way = sim.derive_graph().path(from, node, |_, _| true)?;
+    [from].into_iter().chain(way).take_while(|node| sim.has_node_here(*node)).last()
+}
+
+pub(super) fn hint_words(sim: &Sim, hint: &Hint) -> String {
+    let world = sim.world();
+    let local = |name: &str| world.scene.local(sim.state().room, name).to_owned();
     let turns = |name: &str| {
         let (joint, _) = world.controls[world.controls.position(name)?].joints().first()?;
         Some(world.joints[*joint].hinge)
@@ -59,16 +76,24 @@ pub(super) fn hint_words(world: &World, hint: &Hint) -> String {
     let landmark = |spot: &Spot| {
         let anchor = Anchor::Node(world.scene.node(spot).ok()?);
         let model = world.figures.iter().filter(|figure| figure.anchor == anchor).find_map(|figure| figure.model)?;
-        Some(world.scene.models.name(model).replace('_', " "))
+        Some(local(world.scene.models.name(model)).replace('_', " "))
     };
     let has_handle =
         |name: &str| world.controls.position(name).is_some_and(|control| world.controls[control].has_handle());
     let deed = |next: &Move| match next {
+        Move::Walk(spot) if world.scene.node(spot).is_ok_and(|node| !sim.has_node_here(node)) => {
+            "leave the room at the ring".to_owned()
+        }
+        Move::Use(name, Some(Setting::Text(answer)))
+            if world.controls.find(name).is_ok_and(|control| world.controls[control].is_question) =>
+        {
+            format!("answer “{answer}”")
+        }
         Move::Walk(spot) if let Some(thing) = landmark(spot) => format!("go to the {thing} in the ring"),
         Move::Walk(_) => "walk to the ring".to_owned(),
-        Move::Use(name, Some(Setting::Node(_))) => format!("lead the {name} to the ring"),
+        Move::Use(name, Some(Setting::Node(_))) => format!("lead the {} to the ring", local(name)),
         Move::Use(name, _) if let Some(turns) = turns(name) => {
-            format!("{} the {name} onto the dots", if turns { "turn" } else { "slide" })
+            format!("{} the {} onto the dots", if turns { "turn" } else { "slide" }, local(name))
         }
         Move::Use(name, None) if has_handle(name) => "tap what is in the ring".to_owned(),
         other => other.to_string(),

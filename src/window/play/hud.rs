@@ -117,6 +117,10 @@ impl Session {
             let note = stock::note(text, (ui.size.x - 270.0).min(420.0), Style::new(14.0, color));
             ui.pin(note.named("verdict"), vec2(ui.size.x - 14.0, 14.0), Vec2::X);
         }
+        let modding = self.live.game.as_ref().filter(|_| self.panels.overlay || self.builder.is_some());
+        if let Some(switch) = modding.and_then(|game| overlay::room_switch(&game.sim())) {
+            ui.pin(switch, vec2(ui.size.x / 2.0, 14.0), vec2(0.5, 0.0));
+        }
         let pace = [
             (self.clock.is_frozen, "time is stopped: F7 steps, F6 goes on"),
             (self.clock.is_slow, "slow motion: F8 ends it"),
@@ -140,7 +144,11 @@ impl Session {
             self.hand.selected.and_then(|control| Some((control, aim::spot_of(sim, &self.viewer, control)?)))
         {
             pointer_ring(ui, at, Vec2::splat(cell), WHITE);
-            let name = stock::note(sim.world().controls.name(control), 300.0, Style::new(13.0, WHITE));
+            let name = stock::note(
+                sim.world().scene.local(sim.state().room, sim.world().controls.name(control)),
+                300.0,
+                Style::new(13.0, WHITE),
+            );
             ui.pin(name.named("selected"), at + Vec2::Y * (cell + 6.0), vec2(0.5, 0.0));
         }
         if let Some(Hint::Next(next, _)) = &self.advisor.hint {

@@ -36,7 +36,9 @@ use super::services::Services;
 use crate::action::TICKS_PER_SECOND;
 use crate::fault::Fault;
 use crate::game::{Live, Move, Playback, Progress};
+use crate::limits;
 use crate::pack::PackFile;
+use crate::script::TweakValue;
 use crate::sim::{Grip, Sim};
 use advisor::Advisor;
 use autosave::Autosave;
@@ -54,6 +56,7 @@ pub struct Start {
     /// Without any, nothing is saved.
     pub progress: Option<Result<Progress, Fault>>,
     pub resumes: bool,
+    pub opening: Vec<Move>,
     pub show: Option<(Vec<Move>, f64)>,
     pub has_intro: bool,
 }
@@ -75,6 +78,8 @@ pub struct Session {
     builder: Option<Builder>,
     /// What build mode has written, which can still be undone after playing in between.
     edits: History,
+    /// The moves to make once the level has first loaded.
+    opening: Option<Vec<Move>>,
 }
 
 /// What is shown while a level has never loaded.
@@ -93,7 +98,7 @@ impl Session {
         let mut session = Self {
             live,
             clock: Clock::new(start.show.as_ref().map_or(1.0, |(_, speed)| *speed)),
-            playback: start.show.map(|(moves, _)| Playback::new(&[&moves[..], &pause, &pause].concat())),
+            playback: start.show.as_ref().map(|(moves, _)| Playback::new(&[&moves[..], &pause, &pause].concat())),
             autosave: progress.map(|progress| Autosave::new(progress, start.resumes)),
             viewer: Viewer::new(&emptiness(), Vec2::ONE),
             hidden: Hidden::default(),
@@ -105,6 +110,7 @@ impl Session {
             advisor: Advisor::default(),
             builder: None,
             edits: History::default(),
+            opening: start.show.is_none().then_some(start.opening),
         };
         session.loaded("opened", services);
         session
@@ -119,6 +125,13 @@ impl Session {
         }
         let Some(game) = &mut self.live.game else { return };
         self.messages.clear_fault();
+        if let Some(opening) = self.opening.take() {
+            let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % u64::from(limits::SEED);
+            game.set_seed(TweakValue::Number(seed as f64));
+            if let Err(why) = opening.iter().try_for_each(|first| game.play(first)) {
+                self.messages.notice(&why);
+            }
+        }
         if let Some(Err(fault)) = self.autosave.as_mut().map(|autosave| autosave.loaded(game)) {
             self.messages.fault(&fault);
         }
@@ -214,7 +227,7 @@ impl Session {
             has_news = true;
         }
         if let Some((hint, game)) = self.advisor.new_hint().zip(self.live.game.as_ref()) {
-            let words = hints::hint_words(game.sim().world(), hint);
+            let words = hints::hint_words(&game.sim(), hint);
             self.messages.say(&words, 8.0);
             services.announcements.push(words);
             has_news = true;
@@ -264,7 +277,13 @@ impl Session {
         self.viewer.shown.fraction = if sim.lines().is_empty() { self.clock.fraction as f32 } else { 0.0 };
         self.hand.update(&sim, &mut self.viewer, seconds);
         self.viewer.is_calm = services.settings.reduced_motion;
+        let has_moved_on = self.viewer.room != sim.state().room;
         self.viewer.update(&sim, size, seconds, false);
+        if has_moved_on {
+            self.hand.rings.clear();
+            self.builder.take_if(|builder| builder.renew(game).is_err());
+            services.announcements.push(format!("room {}", sim.world().scene.rooms.name(sim.state().room)));
+        }
         let is_playing = self.builder.is_none() && self.viewer.view.orbit == glam::Affine3A::IDENTITY;
         self.viewer.outlined = if is_playing { self.hidden.update(&sim, &self.viewer) } else { Default::default() };
         self.sounds.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);

@@ -12,7 +12,7 @@ const PITCH: f32 = ROW + 6.0;
 pub fn all(sim: &Sim, selected: Option<usize>) -> Vec<(usize, usize)> {
     let controls = sim.world().controls.iter().enumerate().filter(|(index, control)| {
         control.grip == Grip::Tap
-            && !control.is_question
+            && sim.can_be_selected(*index)
             && (!control.has_handle() || control.values.len() > 1 && selected == Some(*index))
     });
     controls.flat_map(|(index, control)| (0..control.values.len()).map(move |value| (index, value))).collect()
@@ -24,9 +24,10 @@ pub fn panel(ui: &Ui, sim: &Sim, hand: &Hand, room: f32) -> Option<Element> {
     let (across, chosen) =
         ((((room - 24.0) / WIDTH) as usize).max(1), hand.selected.map(|control| (control, hand.tap_value)));
     let button = |&(control, value): &(usize, usize)| {
+        let name = sim.world().scene.local(sim.state().room, controls.name(control));
         let label = match &controls[control].values[value] {
-            Choice::Flag(true) if controls[control].values.len() == 1 => controls.name(control).to_owned(),
-            choice => format!("{} {choice}", controls.name(control)),
+            Choice::Flag(true) if controls[control].values.len() == 1 => name.to_owned(),
+            choice => format!("{name} {choice}"),
         };
         let button = stock::button(&label, ROW, chosen == Some((control, value)), Command::Use { control, value });
         button.width(WIDTH - 4.0).margin([2.0, 3.0, 2.0, 3.0])

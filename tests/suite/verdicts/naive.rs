@@ -9,6 +9,10 @@ pub struct Naive {
     ids: HashMap<Vec<u8>, usize>,
     pub fewest: Option<usize>,
     is_dead: Vec<bool>,
+    is_won: Vec<bool>,
+    edges: Vec<(usize, usize)>,
+    /// For each edge, the control that it uses.
+    controls: Vec<Option<usize>>,
 }
 
 fn bytes(state: &State) -> Vec<u8> {
@@ -20,9 +24,11 @@ fn inputs(stage: &Stage) -> Vec<Option<Input>> {
     let mut sim = stage.sim_mut();
     let mut inputs: Vec<_> =
         sim.graph().layout().nodes().filter(|node| node.face().name() == "+y").map(Input::Walk).collect();
-    for (control, declared) in sim.world().controls.iter().enumerate() {
+    let doors = sim.world().doors().filter(|(near, _)| sim.has_node_here(*near));
+    inputs.extend(doors.map(|(_, far)| Input::Walk(far)));
+    for control in 0..sim.world().controls.len() {
         inputs.push(Input::Grab(control));
-        for value in 0..declared.values.len() {
+        for value in sim.values_of(control) {
             inputs.push(Input::Use { control, value });
             inputs.extend(
                 [Input::Drag(value), Input::Release(value)].into_iter().filter(|_| sim.state().held == Some(control)),
@@ -50,6 +56,7 @@ impl Naive {
         let mut ids = HashMap::from([(bytes(&states[0]), 0)]);
         let (mut edges, mut waits, mut uses, mut open) =
             (Vec::new(), Vec::new(), HashMap::new(), VecDeque::from([(0, 0)]));
+        let mut controls = Vec::new();
         while let Some((id, count)) = open.pop_front() {
             if uses.contains_key(&id) {
                 continue;
@@ -71,6 +78,10 @@ impl Naive {
                 let (state, fresh) = (stage.sim().state().clone(), states.len());
                 let next = *ids.entry(bytes(&state)).or_insert(fresh);
                 edges.push((id, next));
+                controls.push(match input {
+                    Some(Input::Use { control, .. } | Input::Grab(control)) => Some(control),
+                    _ => None,
+                });
                 waits.extend(input.is_none().then_some((id, next)));
                 if next == fresh {
                     states.push(state);
@@ -88,7 +99,13 @@ impl Naive {
         let ended = |name| states.iter().map(|state| state.outcome.name() == name).collect::<Vec<_>>();
         let (can_win, will_lose) = (leading_to(&edges, &ended("won")), leading_to(&waits, &ended("lost")));
         let fewest = uses.iter().filter(|(id, _)| states[**id].outcome == Outcome::Won).map(|(_, count)| *count).min();
-        Some(Self { ids, fewest, is_dead: (0..states.len()).map(|id| !can_win[id] && !will_lose[id]).collect() })
+        let is_dead = (0..states.len()).map(|id| !can_win[id] && !will_lose[id]).collect();
+        Some(Self { ids, fewest, is_dead, is_won: ended("won"), edges, controls })
+    }
+
+    pub fn can_win_without(&self, control: usize) -> bool {
+        let edges = self.edges.iter().zip(&self.controls).filter(|(_, used)| **used != Some(control));
+        leading_to(&edges.map(|(edge, _)| *edge).collect::<Vec<_>>(), &self.is_won)[0]
     }
 
     pub fn has_a_dead_end(&self) -> bool {

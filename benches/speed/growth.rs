@@ -5,10 +5,15 @@ use std::process::Stdio;
 use tribar::game::{Game, Move, Setting};
 use tribar::pack::{Files, Pack};
 use tribar::scene::Spot;
+use tribar::verify::check::verdict_from;
+use tribar::verify::hint::hint;
+use tribar::verify::solver::Effort;
 
 use crate::bench::{Bench, figure, memory, peak_memory, time};
 use crate::in_process::play;
 use crate::levels;
+
+const LONG_CHAPTER: &str = include_str!("../../tests/levels/long_chapter.lua");
 
 const ROW: &str = "scene.add { blocks = { { from = { 0, 0, 0 }, to = { 9, 0, 0 } } }, marks = { a = { 0, 0, 0 }, b = { 9, 0, 0 } } } level.player { at = 'a' }\n";
 
@@ -44,7 +49,26 @@ fn tenfold(bench: &Bench, work: &str, small: usize, run: impl Fn(usize) -> f64) 
     );
 }
 
+/// Checks chapters of several lengths, and asks for a hint and a verdict in the last room of each.
+fn chapters(bench: &Bench) {
+    for rooms in [1, 3, 6, 12, 24, 48] {
+        let level = bench.write(&LONG_CHAPTER.replace("ROOMS = 3", &format!("ROOMS = {rooms}")), "");
+        let took = time(|| assert!(bench.tribar(&["check", "level", "--strict"]).output().unwrap().status.success()));
+        bench.row(&format!("Checking {rooms} rooms: {} ms each", figure(took / f64::from(rooms))), took, "ms", &[]);
+
+        let mut game = Game::open(&level).unwrap();
+        game.jump_to_room(&format!("room{rooms}")).unwrap();
+        let (place, effort) =
+            ([game.stage().checkpoint()], Effort { threads: 1, thorough: false, ..Effort::default() });
+        let took = time(|| hint(game.blueprint(), &place, effort).unwrap());
+        bench.row(&format!("A hint in the last of {rooms} rooms"), took, "ms", &[]);
+        let took = time(|| verdict_from(game.blueprint(), &place[0], effort).unwrap());
+        bench.row(&format!("A verdict from the last of {rooms} rooms"), took, "ms", &[]);
+    }
+}
+
 pub fn growth(bench: &mut Bench) {
+    chapters(bench);
     for (work, small, script) in CASES {
         tenfold(bench, work, small, |count| {
             let level = bench.write(&format!("{ROW}{}", script.replace('N', &count.to_string())), "");

@@ -199,9 +199,9 @@ function actor:walking() end
 ---@return Direction
 function actor:facing() end
 
----Turns it.
----@param direction Direction
-function actor:face(direction) end
+---Turns it to a direction, or toward a node that is linked to its own.
+---@param toward Direction|Node
+function actor:face(toward) end
 
 ---Sends it along the cheapest path, and returns whether there is one, or may be once parts rest.
 ---@param node NodeName
@@ -226,7 +226,8 @@ function actor:follow(property, rule, pace) end
 ---If it hears "push", another solid actor who is sent to its node walks up to it, faces it and stops,
 ---and the handler gets that actor.
 ---@param event "step"|"arrive"|"stop"|"fall"|"push"
----@param handler fun(node: Node|Actor, from: Node)
+---@param handler fun(node: Node, from: Node)
+---@overload fun(self: Actor, event: "push", handler: fun(by: Actor))
 function actor:on(event, handler) end
 
 ---Returns its name.

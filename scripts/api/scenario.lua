@@ -150,7 +150,7 @@ function game:prop(name) end
 ---@return string
 function game:parent(name) end
 
----Returns a copy of the level's state, or of a named one, with names in place of handles.
+---Returns a copy of the level's state, a room's or a named one, with names in place of handles.
 ---@param name? string
 ---@return table
 function game:state(name) end

@@ -185,7 +185,7 @@ sound = {}
 ---@param options? SoundOptions
 function sound.play(name, options) end
 
----Loops the sound that a rule names, and fades from one to the next when its answer changes. Nil is silence.
----A room's rule takes the place of the level's.
+---Loops the sound that a rule names, and fades from one to the next when its answer changes. Nil leaves the ambience.
+---Two tunes are built in: morning and evening. A room's rule takes the place of the level's.
 ---@param rule fun(): string|false?
 function sound.music(rule) end

@@ -15,7 +15,7 @@ local directions = require "mechanisms.directions"
 ---@field joins Direction[] The two sides between which it bends the light, as the scene is written.
 
 ---@class Beam
----@field receiver fun(node: NodeName): fun(): boolean Puts a receiver on a floor, and returns a rule that says whether it is lit.
+---@field receiver fun(node: NodeName): fun(): boolean Puts one on a floor. The rule says whether it is lit.
 
 ---@param options BeamOptions
 ---@return Beam
@@ -25,7 +25,7 @@ return function(options)
   })
   local name, things = options.name or "beam", {}
 
-  ---Each thing has sides from which light can leave. A side is a face of the cube under it, whose up says where it points now.
+  ---Light leaves a thing by its sides. Each is a face of the cube under it, whose up says where it points now.
   local function add(at, model, ways, rotation)
     local node, sides = scene.node(at), {}
     local part = node:part()
@@ -33,7 +33,8 @@ return function(options)
       sides[index] = scene.node { at = node:cell(), face = way, part = part and part:name() or "" }
     end
     things[#things + 1] = { node = node, sides = sides, ways = ways }
-    return scene.prop { name = name .. " " .. model .. " at " .. node:name(), model = model, at = node, rotation = rotation }
+    local title = name .. " " .. model .. " at " .. node:name()
+    return scene.prop { name = title, model = model, at = node, rotation = rotation }
   end
 
   local function thing_at(cell)
@@ -74,13 +75,14 @@ return function(options)
     level.options("beam's mirror", mirror, { at = "node", joins = "table" })
     local a, b = directions.read(mirror.joins[1]), directions.read(mirror.joins[2])
     if directions.turned("+y", b) == a then a, b = b, a end
-    if directions.turned("+y", a) ~= b then error('beam: a mirror joins two sides at a corner, as "+x" and "-z" are', 2) end
+    if directions.turned("+y", a) ~= b then error("beam: a mirror joins two sides that meet at a corner", 2) end
     add(mirror.at, "mirror", { a, b }, { 0, directions.facing(a)[2] + 45, 0 })
   end
   for _, thing in ipairs(things) do
     for index, side in ipairs(thing.sides) do
       local ray = scene.prop {
-        name = name .. " from " .. side:name(), model = "ray", at = thing.node, rotation = directions.facing(thing.ways[index]),
+        name = name .. " from " .. side:name(), model = "ray", at = thing.node,
+        rotation = directions.facing(thing.ways[index]),
       }
       ray:follow("scale", function() return { 1, 1, trace()[side] or 0 } end, { time = 0.15 })
     end

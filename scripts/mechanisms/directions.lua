@@ -12,7 +12,8 @@ local VECTORS = {
   ["+z"] = { 0, 0, 1 }, ["-z"] = { 0, 0, -1 },
 }
 local PITCH_AND_YAW = {
-  ["+x"] = { 0, 90 }, ["-x"] = { 0, 270 }, ["+y"] = { -90, 0 }, ["-y"] = { 90, 0 }, ["+z"] = { 0, 0 }, ["-z"] = { 0, 180 },
+  ["+x"] = { 0, 90 }, ["-x"] = { 0, 270 }, ["+y"] = { -90, 0 }, ["-y"] = { 90, 0 },
+  ["+z"] = { 0, 0 }, ["-z"] = { 0, 180 },
 }
 
 ---Reads a direction as people type it: "+x", "X" or "-z".
@@ -20,7 +21,9 @@ local PITCH_AND_YAW = {
 ---@return Direction
 function directions.read(word)
   local direction = tostring(word):lower():gsub("^%a$", "+%0")
-  if not VECTORS[direction] then error("unknown direction `" .. direction .. "`; choose from +x, -x, +y, -y, +z, -z", 3) end
+  if not VECTORS[direction] then
+    error("unknown direction `" .. direction .. "`; choose from +x, -x, +y, -y, +z, -z", 3)
+  end
   return direction
 end
 

@@ -19,11 +19,14 @@ return function(actor, distance, height)
   local ahead, up = landing and -distance or 0, landing and drop - height or 0
   local function point(forward, rise) return { 0, up + rise, ahead + forward } end
   local arc = {}
-  for sample = 1, SAMPLES do arc[sample] = point(distance * sample / SAMPLES, height * (1 - (1 - sample / SAMPLES) ^ 2)) end
+  for sample = 1, SAMPLES do
+    arc[sample] = point(distance * sample / SAMPLES, height * (1 - (1 - sample / SAMPLES) ^ 2))
+  end
+  local falling = { time = 0.25 * math.sqrt(drop), ease = "quad_in" }
   action.run(action.sequence {
     action.tween(actor, { position = point(0, 0) }, { time = 0 }),
     action.move(actor, arc, { time = 0.25 * math.sqrt(height + distance), ease = "linear" }),
-    action.tween(actor, { position = point(distance, height - drop) }, { time = 0.25 * math.sqrt(drop), ease = "quad_in" }),
+    action.tween(actor, { position = point(distance, height - drop) }, falling),
     action.sound("step", { pitch = -7 }),
   }, { name = actor:name() .. " flight", block = true })
   if not landing then level.lose "There was nothing below." end

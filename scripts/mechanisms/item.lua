@@ -11,7 +11,7 @@
 ---@field carried fun(): boolean Whether the one who is played has it. It can serve as a rule.
 ---@field holder fun(): Actor|Node Who has it, or where it lies.
 ---@field give fun(to: Actor|Node) Hands it to somebody, or lays it on a node. It is for handlers.
----@field stand fun(node: NodeName): fun(): boolean Makes a place where a visit sets it down, and the next takes it up. Returns a rule that says whether it lies there.
+---@field stand fun(node: NodeName): fun(): boolean Makes a place to set it down. The rule says whether it lies there.
 
 ---@param options ItemOptions
 ---@return Item
@@ -19,7 +19,7 @@ return function(options)
   level.options("item", options, { at = "node", name = "string?", model = "string?", color = "string?" })
   local name, home = options.name or "key", scene.node(options.at)
   local state = level.state(name, { holder = home, is_lying = true })
-  local places = { [home] = true }
+  local places = { [home] = "home" }
   local prop = scene.prop { name = name, model = options.model or "key", parent = home, color = options.color }
   prop:follow("parent", function() return state.holder end)
   prop:follow("position", function() return state.is_lying and { 0, 0.1, 0 } or { 0, 1.4, 0 } end, { time = 0.3 })

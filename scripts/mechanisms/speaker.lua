@@ -8,6 +8,7 @@ local directions = require "mechanisms.directions"
 ---@field again? string|(string|Action)[] What they say at later ones. Without it, they only ask what is still open.
 ---@field asks? string A question that follows, at each meeting until an answer settles it.
 ---@field answers? SpeakerAnswer[]
+---@field from? NodeName[] Where the player is spoken to. The default is the nodes beside them as the scene is written.
 ---@field model? string The default is companion.
 ---@field color? Color
 ---@field facing? Direction
@@ -32,12 +33,21 @@ local function speech(says)
   return action.sequence(steps)
 end
 
+---@param spot Node
+---@return Node[]
+local function nodes_beside(spot)
+  local nodes = {}
+  for _, direction in ipairs(directions.ALL) do nodes[#nodes + 1] = spot:neighbor(direction) end
+  if #nodes == 0 then error("speaker: no node is beside them; say with `from` where they are met", 3) end
+  return nodes
+end
+
 ---@param options SpeakerOptions
 ---@return Speaker
 return function(options)
   level.options("speaker", options, {
     name = "string", at = "node", says = "string|table", again = "string|table?", asks = "string?",
-    answers = "table?", model = "string?", color = "string?", facing = "string?",
+    answers = "table?", from = "table?", model = "string?", color = "string?", facing = "string?",
   })
   if (options.asks == nil) ~= (options.answers == nil) then error("`asks` and `answers` go together", 2) end
   local name, spot = options.name, scene.node(options.at)
@@ -61,23 +71,16 @@ return function(options)
   local first = action.sequence { speech(options.says), action.call(function() state.met = true end) }
   local again = speech(options.again)
 
-  ---The way from the figure to the player, if they stand side by side.
-  ---@return Direction?
-  local function way_to_player()
-    for _, direction in ipairs(directions.ALL) do
-      local beside = spot:neighbor(direction)
-      for _, other in ipairs(beside and beside:actors() or {}) do
-        if other == level.player() and other:node() == beside then return direction end
-      end
-    end
+  for _, from in ipairs(options.from or nodes_beside(spot)) do
+    local node = scene.node(from)
+    node:on("enter", function(comer)
+      if comer ~= level.player() or state.met and not state.open and not options.again then return end
+      actor:face(node)
+      comer:face(spot)
+      local talk = action.sequence { state.met and again or first, state.open and question or nil }
+      action.run(talk, { name = name, block = true })
+    end)
   end
-
-  level.watch(way_to_player, function(direction, before)
-    if not direction or before or state.met and not state.open and not options.again then return end
-    actor:face(direction)
-    local talk = action.sequence { state.met and again or first, state.open and question or nil }
-    action.run(talk, { name = name, block = true })
-  end)
 
   return {
     actor = actor,

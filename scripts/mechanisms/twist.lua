@@ -15,7 +15,7 @@ return function(options)
   local along, steps = directions.between(a:cell(), b:cell())
   local turned = along and directions.turned(along, a:up())
   if not along or steps < 2 or a:part() ~= b:part() or turned ~= b:up() and turned ~= directions.OPPOSITE[b:up()] then
-    error("twist: `a` and `b` are in line on one part, with a cell or more between, and their ups a quarter turn apart", 2)
+    error("twist: `a` and `b` are in line on one part, a cell or more apart, with their ups at right angles", 2)
   end
 
   local slices, degrees = (steps - 1) * SLICES_IN_A_CELL, turned == b:up() and 90 or -90
@@ -23,7 +23,8 @@ return function(options)
     local share = (slice - 0.5) / slices
     scene.prop {
       name = "twist at " .. a:name() .. " " .. slice, model = "slice", parent = a:part(), color = options.color,
-      at = directions.step(a:cell(), along, 0.5 + share * (steps - 1)), rotation = directions.facing(along, degrees * share),
+      at = directions.step(a:cell(), along, 0.5 + share * (steps - 1)),
+      rotation = directions.facing(along, degrees * share),
     }
   end
   graph.link(a, b)

@@ -3,13 +3,13 @@ local directions = require "mechanisms.directions"
 
 ---@class WaterOptions
 ---@field from NodeName The spring.
----@field channels (NodeName|{ from: Triple, to: Triple })[] The floors that can hold water: nodes, and straight runs of cells.
+---@field channels (NodeName|{ from: Triple, to: Triple })[] The floors that hold water: nodes, and straight runs.
 ---@field when? fun(): boolean? The spring flows only while this rule holds.
 ---@field name? string The default is "water".
 
 ---@class Water
 ---@field reaches fun(node: NodeName): boolean Whether a channel is wet.
----@field wheel fun(node: NodeName): fun(): boolean Puts a wheel over a channel, and returns a rule that says whether it turns.
+---@field wheel fun(node: NodeName): fun(): boolean Puts a wheel over a channel. The rule says whether it turns.
 
 local SECONDS_FOR_A_CELL = 0.12
 
@@ -45,7 +45,7 @@ return function(options)
     for _, node in ipairs(queue) do
       for _, direction in ipairs(directions.ALL) do
         local next_node = node:neighbor(direction)
-        if pools[next_node] and not distances[next_node] then
+        if next_node and pools[next_node] and not distances[next_node] then
           distances[next_node], queue[#queue + 1] = distances[node] + 1, next_node
         end
       end
@@ -61,7 +61,8 @@ return function(options)
       local function fade(opacity) return action.tween(pool, { opacity = opacity }, { time = 0.45 }) end
       if now[node] and not before[node] then
         local wait = action.delay((now[node] - nearest) * SECONDS_FOR_A_CELL)
-        action.run(action.sequence { wait, action.loop(action.sequence { fade(1), fade(0.7) }) }, { name = pool:name() })
+        local ripple = action.loop(action.sequence { fade(1), fade(0.7) })
+        action.run(action.sequence { wait, ripple }, { name = pool:name() })
       elseif before[node] and not now[node] then
         action.run(fade(0), { name = pool:name() })
       end
@@ -80,9 +81,9 @@ return function(options)
       rotation = { 0, is_along_x and 90 or 0, 0 },
     }
     local function turns() return reaches(node) end
-    local spin = action.loop(action.tween(prop, { rotation = { -90, 0, 0 } }, { by = true, time = 0.7, ease = "linear" }))
+    local quarter = action.tween(prop, { rotation = { -90, 0, 0 } }, { by = true, time = 0.7, ease = "linear" })
     local function drive(is_wet)
-      if is_wet then action.run(spin, { name = prop:name() }) else action.cancel(prop:name()) end
+      if is_wet then action.run(action.loop(quarter), { name = prop:name() }) else action.cancel(prop:name()) end
     end
     level.watch(turns, drive, { from = false })
     return turns

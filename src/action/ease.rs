@@ -11,7 +11,6 @@ macro_rules! curves {
 
 type Curve = fn(f32) -> f32;
 
-/// Saved games hold positions in this list, so new curves go at its end.
 const CURVES: &[(&str, Curve)] = curves!(
     linear sine_in sine_out sine_in_out quad_in quad_out quad_in_out cubic_in cubic_out cubic_in_out
     quart_in quart_out quart_in_out quint_in quint_out quint_in_out expo_in expo_out expo_in_out
@@ -33,6 +32,10 @@ impl Ease {
     pub fn parse(word: &str) -> Result<Self, String> {
         let choices: Vec<_> = CURVES.iter().zip(0..).map(|((name, _), index)| (*name, Self(index))).collect();
         fault::keyword("easing", word, &choices)
+    }
+
+    pub fn name(self) -> &'static str {
+        CURVES[usize::from(self.0)].0
     }
 
     #[inline]

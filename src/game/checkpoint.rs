@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Setting, Stage};
 use crate::action::{Action, Channel, Effect};
 use crate::lattice::{Cell, Dir};
@@ -15,7 +13,7 @@ use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind, State};
 
 /// A node as an edited scene can find it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct NodeName {
     pub part: String,
     pub cell: Cell,
@@ -26,24 +24,20 @@ pub(super) struct NodeName {
 pub(super) type NodeNames = BTreeMap<u32, NodeName>;
 
 /// What one load of a level declared, and how it began.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Version {
     /// For each kind of handle but nodes.
     pub names: BTreeMap<Kind, Vec<String>>,
     /// For each constant table, the handler or rule that leads to it.
-    #[serde(default)]
     pub owners: Vec<String>,
     /// The values of each control that keeps one, and of each question.
     pub values: Vec<Vec<Setting>>,
     pub followed: Vec<Channel>,
     pub roots: Vec<String>,
     /// What stories' functions and watched rules are known by.
-    #[serde(default)]
     pub calls: Vec<u64>,
-    #[serde(default)]
     pub watches: Vec<u64>,
     /// There are none in a level of one room.
-    #[serde(default)]
     pub rooms: Vec<String>,
     pub start: State,
     pub start_nodes: NodeNames,
@@ -84,11 +78,10 @@ impl Version {
 }
 
 /// Everything that play has changed. Undo, reload and saved games all restore one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     pub(super) version: Arc<Version>,
     /// That of the level in which it was made.
-    #[serde(default)]
     pub(super) digest: u64,
     pub(super) state: State,
     pub(super) nodes: NodeNames,
@@ -117,6 +110,7 @@ impl Stage {
 pub fn handles_in(state: &State) -> Vec<Handle> {
     let mut handles: Vec<Handle> =
         state.focus.into_iter().chain(state.rooms.iter().filter_map(|room| room.focus)).collect();
+    handles.extend(state.parents.iter().map(|(_, parent)| parent.handle()));
     let mut scan = |bytes: &[u8]| {
         handles.extend(packed::tokens(bytes).filter_map(|t| if let Token::Handle(h) = t { Some(h) } else { None }));
     };

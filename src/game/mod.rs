@@ -15,6 +15,7 @@ mod recording;
 mod reload;
 mod reports;
 mod rest;
+mod save;
 mod stage;
 mod undo;
 
@@ -82,6 +83,11 @@ impl Game {
             jumps: 0,
             inputs: 0,
         }
+    }
+
+    /// For replaying moves whose code has run before: stray changes of load-time variables are no longer looked for.
+    pub fn trust_the_script(&mut self) {
+        self.stage.script.trust();
     }
 
     pub fn level(&self) -> &PackFile {

@@ -3,32 +3,17 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Checkpoint, Move};
+use super::{Checkpoint, Move, save};
 use crate::fault::Fault;
 use crate::pack::{self, Pack};
 
-const FORMAT: u64 = 1;
-
 /// Where a player is within a level, and how they came there.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Place {
     pub(super) checkpoint: Checkpoint,
     pub(super) moves: Vec<Move>,
-}
-
-/// The first line of a save. The second is the [`Place`].
-#[derive(Serialize)]
-struct Header {
-    format: u64,
-    checksum: String,
-}
-
-fn checksum(body: &str) -> String {
-    format!("{:016x}", xxh3_64(body.trim().as_bytes()))
 }
 
 /// One pack's progress.
@@ -93,10 +78,8 @@ impl Progress {
         if let Some(fault) = aside.clone().filter(|_| self.path(level, "json").exists()) {
             return Err(fault);
         }
-        let json = |error: serde_json::Error| Fault::new(error.to_string());
-        let body = serde_json::to_string(place).map_err(json)?;
-        let header = serde_json::to_string(&Header { format: FORMAT, checksum: checksum(&body) }).map_err(json)?;
-        self.write(&self.path(level, "json"), &format!("{header}\n{body}\n"))?;
+        let text = save::to_text(place).map_err(|error| Fault::new(error.to_string()))?;
+        self.write(&self.path(level, "json"), &text)?;
         aside.map_or(Ok(()), Err)
     }
 
@@ -107,27 +90,12 @@ impl Progress {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(|error| pack::io_fault(&path, &error))?,
         };
-        let why = match parse(&String::from_utf8_lossy(&bytes)) {
+        let why = match save::from_text(&String::from_utf8_lossy(&bytes)) {
             Ok(place) => return Ok(Some(place)),
             Err(why) => why,
         };
         let aside = self.path(level, &format!("{:08x}.kept", xxh3_64(&bytes) as u32));
         std::fs::rename(&path, &aside).map_err(|error| pack::io_fault(&path, &error))?;
         Err(Fault::new(format!("the save of {level} {why}; it is kept as {}", aside.display())))
-    }
-}
-
-fn parse(text: &str) -> Result<Place, &'static str> {
-    let (header, body) = text.trim_start_matches('\u{feff}').split_once('\n').unwrap_or((text, ""));
-    let header: Value = serde_json::from_str(header).unwrap_or_default();
-    match header["format"].as_u64() {
-        Some(FORMAT) if header["checksum"] == checksum(body) => {
-            // Actions nest deeper than serde_json allows by itself, and the checksum says that we wrote this.
-            let mut reader = serde_json::Deserializer::from_str(body);
-            reader.disable_recursion_limit();
-            Place::deserialize(&mut reader).or(Err("is damaged"))
-        }
-        Some(format) if format > FORMAT => Err("was made by a newer Tribar"),
-        _ => Err("is damaged"),
     }
 }

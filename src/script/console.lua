@@ -1,5 +1,5 @@
 -- The environment of the console: its own variables, the level's locals, things by name, globals.
-local locals, find, globals, describe = ...
+local locals, find, globals, describe, no_result = ...
 locals = locals or {}
 
 local function show(value, depth)
@@ -32,6 +32,7 @@ local environment = setmetatable({}, {
 
 local function run(chunk)
   local results = table.pack(chunk())
+  if results[results.n] == no_result then results.n = results.n - 1 end
   for index = 1, results.n do results[index] = show(results[index], 0) end
   if results.n > 0 then globals.print(table.unpack(results, 1, results.n)) end
 end

@@ -39,7 +39,8 @@ impl Script {
             Ok(found.into_iter().find_map(|(kind, index)| Some(Handle::new(kind, index?))))
         })?;
         let chunk = our_chunk(lua, "=(console)", include_str!("console.lua"))?;
-        chunk.call((self.locals.clone(), find, globals, globals.get::<Function>("tostring")?))
+        let no_result: Function = lua.named_registry_value(super::api::NO_RESULT)?;
+        chunk.call((self.locals.clone(), find, globals, globals.get::<Function>("tostring")?, no_result))
     }
 
     /// Runs a line as if it were a handler, and prints its values.

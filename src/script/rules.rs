@@ -7,11 +7,9 @@ use super::api;
 use super::args::Arg;
 use super::host::{Phase, Subject};
 use super::observed::Reader;
-use super::rulings::Ruling;
 use crate::action::Channel;
 use crate::fault::Fault;
 use crate::limits;
-use crate::scene::NO_ROOM;
 use crate::sim::Outcome;
 
 /// Rules that read one another are asked so often while a room catches up. Any more changes are seen to happen.
@@ -74,11 +72,13 @@ impl Script {
         }
         self.answers.review(&host.sim.borrow(), registry.rules.len());
         let room = self.sim().state().room;
-        for (index, Ruling { rules, rooms }) in registry.rulings.iter().enumerate() {
-            let (subject, group) = (registry.rules[rules.start].0, &registry.rules[rules.clone()]);
-            let is_here = rooms.contains(&room) || rooms.contains(&NO_ROOM);
-            if !is_wanted(subject) || self.answers.standing[index] || !is_here && self.can_wait(subject, is_everywhere)
-            {
+        for (index, ruling) in registry.rulings.iter().enumerate() {
+            let is_here = ruling.is_asked_in(room);
+            if !is_here && !is_everywhere && !ruling.is_a_watch {
+                continue;
+            }
+            let (subject, group) = (registry.rules[ruling.rules.start].0, &registry.rules[ruling.rules.clone()]);
+            if !is_wanted(subject) || self.answers.standing[index] || !is_here && self.can_wait(subject) {
                 continue;
             }
             let is_for_show = self.is_for_show(subject);
@@ -111,13 +111,12 @@ impl Script {
         Ok(())
     }
 
-    /// Whether a rule of another room need not be asked until the player is there.
-    fn can_wait(&self, subject: Subject, is_everywhere: bool) -> bool {
-        let sim = self.sim();
+    /// Whether a rule of another room is passed over even when all the others are asked.
+    fn can_wait(&self, subject: Subject) -> bool {
         match subject {
-            Subject::Watch(watch) => sim.state().watched[watch].is_some() && !sim.is_awaited(watch),
+            Subject::Watch(watch) => self.sim().state().watched[watch].is_some() && !self.sim().is_awaited(watch),
             Subject::Lose | Subject::Win => true,
-            _ => !is_everywhere,
+            _ => false,
         }
     }
 
@@ -162,8 +161,10 @@ impl Script {
         let host = self.host.clone();
         self.unobserved(|script| {
             let registry = host.registry.borrow();
-            registry.rules.iter().try_for_each(|&(subject, callback)| {
-                if !script.sim().is_here(registry.callbacks[callback].room) || !script.is_for_show(subject) {
+            let room = script.sim().state().room;
+            let rulings = registry.rulings.iter().filter(|ruling| ruling.is_asked_in(room));
+            rulings.flat_map(|ruling| &registry.rules[ruling.rules.clone()]).try_for_each(|&(subject, callback)| {
+                if !script.is_for_show(subject) {
                     return Ok(());
                 }
                 script.enter(Phase::Rule)?;

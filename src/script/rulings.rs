@@ -13,6 +13,14 @@ pub(super) struct Ruling {
     pub rules: Range<usize>,
     /// They are asked while the player is in either, and always if one is [`NO_ROOM`].
     pub rooms: [RoomId; 2],
+    /// A story in any room may wait for it.
+    pub is_a_watch: bool,
+}
+
+impl Ruling {
+    pub fn is_asked_in(&self, room: RoomId) -> bool {
+        self.rooms.contains(&room) || self.rooms.contains(&NO_ROOM)
+    }
 }
 
 impl Registry {
@@ -25,7 +33,8 @@ impl Registry {
         for group in self.rules.chunk_by(decide_one_thing) {
             let (subject, callback) = group[0];
             let rooms = rooms_of(world, subject, self.callbacks[callback].room);
-            self.rulings.push(Ruling { rules: start..start + group.len(), rooms });
+            let is_a_watch = matches!(subject, Subject::Watch(_));
+            self.rulings.push(Ruling { rules: start..start + group.len(), rooms, is_a_watch });
             start += group.len();
         }
         let parent = |figure: &usize| {
@@ -47,8 +56,7 @@ fn rooms_of(world: &World, subject: Subject, declared: RoomId) -> [RoomId; 2] {
         Subject::Present(part) | Subject::Layer(part) => scene.parts[part].room,
         Subject::Follow(follower) => match world.followers[follower].channel {
             Channel::Joint(joint) => scene.parts[world.joints[joint as usize].part].room,
-            // A figure can be carried into any room.
-            Channel::Look(..) => NO_ROOM,
+            Channel::Look(figure, _) => world.home_of_figure(figure as usize),
         },
         Subject::Parent(_) => NO_ROOM,
         Subject::Palette(room) => room,

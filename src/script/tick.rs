@@ -78,6 +78,11 @@ impl Script {
         result
     }
 
+    /// Ends the check for stray changes after each tick.
+    pub fn trust(&mut self) {
+        self.runs = Some(vec![u8::MAX; self.host.registry.borrow().callbacks.len()]);
+    }
+
     /// Whether a stray change has gone unnoticed. If so, it is undone, and every tick is checked from now on.
     pub fn find_stray_change(&mut self) -> bool {
         let has_strayed = self.runs.is_some() && self.guard.check(&self.sandbox.lua).is_err();

@@ -194,6 +194,9 @@ impl Sim {
         match refusal {
             Refusal::Over if self.state.outcome == Outcome::Won => "the level is won already".into(),
             Refusal::Over => "the level is lost".into(),
+            Refusal::Cutscene if let Some((question, _)) = self.questions().first() => {
+                format!("the question {} waits for an answer", control(*question))
+            }
             Refusal::Cutscene => "a cutscene holds the input".into(),
             Refusal::NoPlayer => "the level has no player".into(),
             Refusal::Locked(index) if self.world.controls[index].is_question => {

@@ -21,7 +21,8 @@ pub use motion::SETTLING;
 pub use packed::{Handle, Kind};
 pub use rest::Motion;
 pub use state::{
-    ActorState, ControlState, FollowState, Gait, JointState, Look, Outcome, PartState, RoomState, Run, State, Stride,
+    ActorState, ControlState, EditState, FollowState, Gait, JointState, Look, Outcome, PartState, RoomState, Run,
+    State, Stride,
 };
 pub use world::{Actor, Anchor, CAMERA, Choice, Control, Entrance, Figure, Follower, Grip, Joint, Timer, World};
 

@@ -125,7 +125,6 @@ pub struct Run {
     /// For one that began while the level loaded, how many began before it.
     pub from_load: Option<u32>,
     /// It stands still while the player is in another.
-    #[serde(default)]
     pub room: RoomId,
 }
 
@@ -164,27 +163,20 @@ pub struct State {
     pub looks: Vec<Look>,
     pub focus: Option<Handle>,
     /// The last answer of each watched rule, packed.
-    #[serde(default)]
     pub watched: Vec<Option<Arc<[u8]>>>,
     /// The room that is played and shown.
-    #[serde(default)]
     pub room: RoomId,
     /// Up to the last one that has any.
-    #[serde(default)]
     pub rooms: Vec<RoomState>,
     /// The actor who is played, if that is not the level's own player.
-    #[serde(default)]
     pub played: Option<usize>,
     /// Where the player came into the room, and returns to after a fall.
-    #[serde(default)]
     pub entry: Option<NodeId>,
     /// The figures whose parent follows a rule, in order.
-    #[serde(default)]
     pub parents: Vec<(usize, Anchor)>,
     /// The state of `math.random`.
     pub random: u64,
     /// The `level.state` tables, packed.
-    #[serde(serialize_with = "super::packed::in_one_piece")]
     pub kept: Arc<[u8]>,
 }
 

@@ -59,6 +59,14 @@ impl Sim {
         self.graph().layout().stance(part).pose.dir(now)
     }
 
+    /// The way in the world from an actor to a node, if a link joins them.
+    pub fn heading_to(&mut self, actor: usize, to: NodeId) -> Option<Dir> {
+        let (from, is_near) = (self.state.actors[actor].node, self.is_in_room_of(actor, to));
+        let graph = self.graph();
+        let link = graph.links(from).into_iter().find(|link| is_near && link.to == to)?;
+        Some(graph.heading(from, &link))
+    }
+
     pub fn face(&mut self, actor: usize, dir: Dir) {
         let node = self.state.actors[actor].node;
         let part = self.world.scene.part_of(node);

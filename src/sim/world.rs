@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::{Handle, Kind};
 use crate::action::{Channel, Ease, Pace};
 use crate::graph::Edit;
 use crate::lattice::Dir;
@@ -135,6 +136,27 @@ pub enum Anchor {
     Figure(usize),
 }
 
+impl Anchor {
+    pub fn of(handle: Handle) -> Option<Self> {
+        Some(match handle.kind {
+            Kind::Part => Self::Part(handle.index as usize),
+            Kind::Node => Self::Node(NodeId(handle.index)),
+            Kind::Actor => Self::Actor(handle.index as usize),
+            Kind::Figure => Self::Figure(handle.index as usize),
+            _ => return None,
+        })
+    }
+
+    pub fn handle(self) -> Handle {
+        match self {
+            Self::Part(part) => Handle::new(Kind::Part, part),
+            Self::Node(node) => Handle { kind: Kind::Node, index: node.0 },
+            Self::Actor(actor) => Handle::new(Kind::Actor, actor),
+            Self::Figure(figure) => Handle::new(Kind::Figure, figure),
+        }
+    }
+}
+
 /// The picture of a prop or an actor.
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -256,21 +278,25 @@ impl World {
         own.into_iter().filter(|far| rooms.contains(&room_of(*far))).collect()
     }
 
-    /// The one room in which a control can ever be used, or else [`NO_ROOM`].
-    pub fn home_of(&self, control: &Control) -> RoomId {
-        let of_figure = |mut figure: usize| loop {
+    /// The one room in which a figure can ever be seen, or else [`NO_ROOM`].
+    pub fn home_of_figure(&self, mut figure: usize) -> RoomId {
+        loop {
             match self.figures[figure].anchor {
-                _ if self.figures[figure].has_parent_rule => break NO_ROOM,
-                Anchor::Part(part) => break self.scene.parts[part].room,
-                Anchor::Node(node) => break self.scene.room_of(node),
+                _ if self.figures[figure].has_parent_rule => return NO_ROOM,
+                Anchor::Part(part) => return self.scene.parts[part].room,
+                Anchor::Node(node) => return self.scene.room_of(node),
                 Anchor::Actor(actor) => {
-                    break self.actors[actor].carries.map_or(NO_ROOM, |part| self.scene.parts[part].room);
+                    return self.actors[actor].carries.map_or(NO_ROOM, |part| self.scene.parts[part].room);
                 }
                 Anchor::Figure(parent) => figure = parent,
             }
-        };
+        }
+    }
+
+    /// The one room in which a control can ever be used, or else [`NO_ROOM`].
+    pub fn home_of(&self, control: &Control) -> RoomId {
         let parts = control.parts_of(self).map(|part| self.scene.parts[part].room);
-        let rooms = parts.chain(control.figures_of(self).map(of_figure));
+        let rooms = parts.chain(control.figures_of(self).map(|figure| self.home_of_figure(figure)));
         rooms.reduce(|a, b| if a == b { a } else { NO_ROOM }).unwrap_or(control.room)
     }
 

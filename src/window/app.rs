@@ -84,6 +84,7 @@ impl App {
         let mut services = Services { audio: Audio::default(), settings, wake, announcements: Vec::new() };
         services.audio.order(Order::Volume(settings.volume));
         services.audio.order(Order::Pack(Files::new(pack.clone())));
+        services.audio.order(Order::Music(None));
         let content = match levels.iter().position(|other| Some(other) == level.as_ref()) {
             Some(index) => {
                 let progress = (show.is_none() && frames.is_none()).then(|| progress(&pack));

@@ -21,5 +21,5 @@ scene.add {
 level.player { at = "near" }
 level.goal "goal"
 slider { part = "slab", axis = "+z", stops = { 0, 2 } }
-totem { at = "home", height = level.tweak("height", 2), regions = { "island" } }
+totem { at = "home", height = level.tweak("height", 2) }
 scene.part("gate"):when(plate { at = "plate", mode = "hold" }.active)

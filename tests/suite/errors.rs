@@ -34,7 +34,7 @@ fn each_broken_level_gives_its_line_and_message() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-const MECHANISMS: [(&str, &str); 10] = [
+const MECHANISMS: [(&str, &str); 22] = [
     (
         "rotator",
         "part = 'spare', axis = '+y', stops = { 0, 1 }, start = 1, name = 'n', speed = 1, crank = { 0, 0, 0 }, links = {}",
@@ -51,6 +51,21 @@ const MECHANISMS: [(&str, &str); 10] = [
     ("totem", "at = 'e', name = 'n', height = 1, regions = { 'goal' }, color = 'trim'"),
     ("companion", "at = 'e', name = 'n', mirror = 'x', color = 'trim'"),
     ("umpire", "win = function() end, lose = function() end, time_limit = 5, too_late = 'n'"),
+    ("water", "from = 'a', channels = { 'b' }, when = function() end, name = 'n'"),
+    ("crate", "at = 'e', name = 'n', color = 'trim'"),
+    ("beam", "from = 'b', toward = '+x', mirrors = {}, reach = 3, when = function() end, name = 'n'"),
+    ("item", "at = 'e', name = 'n', model = 'star', color = 'trim'"),
+    ("character", "at = 'e', name = 'n', model = 'bird', color = 'trim', facing = '-x'"),
+    ("viewpoint", "name = 'n', axis = '+y', stops = { 0, 1 }, start = 1"),
+    ("hole", "at = 'e'"),
+    ("pad", "at = 'e', height = 2, distance = 2"),
+    ("gap", "a = 'b', b = 'e'"),
+    ("box", "lids = { { part = 'spare', interior = 'bridge', axis = '+x' } }"),
+    ("twist", "a = 'b', b = scene.node { at = { 4, 0, 0 }, face = '+z' }, color = 'trim'"),
+    (
+        "speaker",
+        "name = 'n', at = 'e', says = 'a', again = 'b', asks = 'c', answers = { { 'd' } }, from = { 'b' }, facing = '-x'",
+    ),
 ];
 
 const VALUES: [&str; 22] = [

@@ -2,6 +2,7 @@
 
 mod art;
 mod building;
+mod chapters;
 mod commands;
 mod docs;
 mod errors;

@@ -258,3 +258,41 @@ proptest! {
         prop_assert!(found.iter().eq(&levels));
     }
 }
+
+#[test]
+fn progress_follows_a_packs_id_into_another_folder_and_into_its_zip() {
+    let workshop = with_levels(&["level"]);
+    let progress =
+        |pack: &str| Progress::of(&Pack::at(&workshop.path(pack)).unwrap(), &workshop.path("../data")).unwrap();
+    progress("").win("level").unwrap();
+    workshop.write("pack.toml", "\u{feff}title = 'Tides'\r\nid = 'tides'\r\n");
+    assert!(progress("").is_won("level"));
+    workshop.run(&["pack", "-o", "../it.zip"]).expect(0, "wrote");
+    for (folder, id) in [("moved", "Tides"), ("other", "ebbs")] {
+        workshop.write(&format!("../{folder}/{LEVEL}"), BRIDGE);
+        workshop.write(&format!("../{folder}/pack.toml"), format!("id = '{id}'"));
+    }
+    assert_eq!(["../it.zip", "../moved", "../other"].map(|pack| progress(pack).is_won("level")), [true, true, false]);
+}
+
+#[test]
+fn new_packs_have_ids_of_their_own_and_a_wrong_manifest_is_located() {
+    let workshop = Workshop::new();
+    let [first, second] = ["one \"1\"", "two"].map(|folder| {
+        workshop.run(&["new", folder]).expect(0, "pack.toml");
+        Pack::at(&workshop.path(folder)).unwrap().manifest().unwrap()
+    });
+    assert_eq!(first.title.unwrap().0, "one \"1\"");
+    assert_ne!(first.id.unwrap().0, second.id.unwrap().0);
+    workshop.write("two/pack.toml", "title = 'Two'\nautor = 'Me'");
+    workshop.run(&["check", "two"]).expect(1, "pack.toml:2: unknown key `autor`; did you mean `author`?");
+}
+
+#[test]
+fn a_level_that_the_order_leaves_out_is_noted_as_a_draft() {
+    let workshop = with_levels(&["done", "sketch"]);
+    workshop.write("scripts/levels/order.txt", "done");
+    let report = workshop.run(&["check", "--json", "--strict"]).expect(0, "").json();
+    let is_a_draft = |level: usize| report["levels"][level]["findings"].to_string().contains("\"draft\"");
+    assert_eq!([is_a_draft(0), is_a_draft(1)], [false, true]);
+}

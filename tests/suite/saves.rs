@@ -34,7 +34,7 @@ fn a_damaged_or_newer_save_is_kept_aside_and_costs_no_won_level() {
         (|text| text[..text.len() / 2].into(), "is damaged"),
         (|text| text.replace("\"stood\":1", "\"stood\":2"), "is damaged"),
         (|_| String::new(), "is damaged"),
-        (|text| text.replace("\"format\":1", "\"format\":2"), "newer Tribar"),
+        (|text| text.replace("\"format\":2", "\"format\":3"), "newer Tribar"),
     ];
     for (damage, words) in damages {
         let (workshop, progress, folder) = saved_on_the_bridge();
@@ -67,10 +67,14 @@ fn two_copies_lose_nothing_of_each_other() {
 
 /// `tests/saves/` has a level, and a save of it in each format that was ever released.
 #[test]
-fn a_save_in_format_1_opens_whole() {
+fn a_save_in_each_format_opens_whole() {
+    ["format_1.json", "format_2.json"].into_iter().for_each(opens_whole);
+}
+
+fn opens_whole(save: &str) {
     let (workshop, progress, folder) = saved_on_the_bridge();
     workshop.write(LEVEL, std::fs::read(repository().join("tests/saves/level.lua")).unwrap());
-    std::fs::copy(repository().join("tests/saves/format_1.json"), folder.join("level.json")).unwrap();
+    std::fs::copy(repository().join("tests/saves").join(save), folder.join("level.json")).unwrap();
     let mut game = workshop.game();
     game.resume(progress.place("level").unwrap().unwrap());
     assert!(game.replayable_moves().is_some());

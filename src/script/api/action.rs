@@ -76,7 +76,7 @@ pub(super) fn check(call: &Call, action: &Value) -> Read<()> {
     read(call, &Arg::new(action.clone(), "action"), 0, &mut 0).map(drop)
 }
 
-/// The steps of a group. A call that acts at once leaves a hole, `true` or `false` where a step was meant.
+/// The steps of a group. A call that acts at once leaves a hole, a flag or [`super::NO_RESULT`] where a step was meant.
 fn steps_of(list: &Arg, read_step: impl FnMut(&Arg) -> Read<Action>) -> Read<Vec<Action>> {
     let entries = list.value.as_table().into_iter().flat_map(|table| table.pairs::<Value, Value>().flatten());
     let (mut count, mut last, mut has_a_stranger) = (0, 0, false);
@@ -87,8 +87,8 @@ fn steps_of(list: &Arg, read_step: impl FnMut(&Arg) -> Read<Action>) -> Read<Vec
     }
     if last > count || has_a_stranger {
         return Err(Fault::new(
-            "one of these steps is no action. `ui.say`, `sound.play` and `actor:walk` act at once; as steps, \
-             write `action.say`, `action.sound` and `action.walk`, and put a function in `action.call`",
+            "one of these steps is no action. `ui.say`, `sound.play`, `actor:walk` and the like act at once; as steps, \
+             write `action.say`, `action.sound` and `action.walk`, and put all else in a function for `action.call`",
         ));
     }
     list.list(limits::ACTION_STEPS, read_step)

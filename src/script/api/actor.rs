@@ -4,6 +4,7 @@ use super::look::{initial_look, model};
 use super::{Api, Call, node_handle};
 use crate::action;
 use crate::fault::Fault;
+use crate::scene::NodeId;
 use crate::script::args::{Arg, Options, Read};
 use crate::script::host::Phase::{Handler, Loading, Rule};
 use crate::script::{Sight, Touch};
@@ -52,8 +53,17 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         Ok(call.settled_sim().facing(call.index()).name())
     })?;
     api.add("actor:face", Handler, |call| {
-        let direction = call.arg("direction").dir()?;
-        call.settled_sim().face(call.index(), direction);
+        let toward = call.arg("toward");
+        // A facing matters only to a script that reads it, so this need not count as asking how the parts stand.
+        let mut sim = call.sim();
+        sim.settle();
+        let direction = match toward.as_handle() {
+            Some(Handle { kind: Kind::Node, index }) => sim.heading_to(call.index(), NodeId(index)),
+            _ => Some(toward.dir()?),
+        };
+        if let Some(direction) = direction {
+            sim.face(call.index(), direction);
+        }
         Ok(())
     })?;
     api.add("actor:walk", Handler, |call| {

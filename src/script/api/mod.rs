@@ -16,7 +16,7 @@ use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use mlua::{IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
+use mlua::{Function, IntoLuaMulti, LightUserData, Lua, MultiValue, Table, Value};
 
 pub use control::{choice_value, find_choice};
 pub(super) use look::{read_palette, read_parent, read_value};
@@ -40,6 +40,10 @@ use crate::sim::{CAMERA, Handle, Kind, Sim, World};
 /// These use the state of their own thing, and nothing around it. So do all the methods of joints and timers.
 const NARROW_METHODS: [&str; 5] = ["control:value", "control:set", "actor:node", "actor:walking", "actor:stop"];
 
+/// Where Lua's registry has the value that a binding returns if it acts and has nothing to say. With a nil, one that was
+/// written by mistake as the last step of a story would leave no trace in the list.
+pub(super) const NO_RESULT: &str = "no result";
+
 /// One call of a binding.
 struct Call<'a> {
     lua: &'a Lua,
@@ -56,6 +60,7 @@ struct Shared {
     kept: Rc<RefCell<Kept>>,
     chunks: Rc<Chunks>,
     budget: Rc<Budget>,
+    no_result: Function,
 }
 
 impl<'a> Call<'a> {
@@ -236,9 +241,12 @@ impl Api<'_> {
             {
                 return Err(Fault::new(format!("call it with a dot, as in {path}(…)")));
             }
-            let result = body(&mut call)?;
+            let mut results = body(&mut call)?.into_lua_multi(lua)?;
             call.args.finish()?;
-            Ok(result)
+            if phase == Phase::Handler && results.is_empty() {
+                results.push_back(Value::Function(shared.no_result.clone()));
+            }
+            Ok(results)
         };
         let function = self.lua.create_function(move |lua, arguments: MultiValue| {
             checked(lua, arguments).map_err(|fault| {
@@ -312,7 +320,9 @@ pub(super) fn register(
         kept: kept.clone(),
         chunks: sandbox.chunks.clone(),
         budget: sandbox.budget.clone(),
+        no_result: sandbox.lua.create_function(|_, (): ()| Ok(()))?,
     };
+    sandbox.lua.set_named_registry_value(NO_RESULT, &shared.no_result)?;
     let tables = BTreeMap::from([("math", sandbox.prelude.get("math")?)]);
     let mut api = Api { lua: &sandbox.lua, shared: Rc::new(shared), tables };
     let modules = [level::register, scene::register, graph::register, control::register, actor::register];

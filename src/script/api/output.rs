@@ -10,8 +10,9 @@ use crate::script::host::Phase::{Handler, Loading};
 use crate::script::host::{Cue, Host};
 
 /// The sounds that every pack has. A pack's file of the same name takes the place of one.
-const SOUNDS: [&str; 11] =
-    ["ambience", "bird", "chime", "door", "lose", "note", "plate", "refuse", "step", "tap", "win"];
+const SOUNDS: [&str; 13] = [
+    "ambience", "bird", "chime", "door", "evening", "lose", "morning", "note", "plate", "refuse", "step", "tap", "win",
+];
 
 pub(super) fn register(api: &mut Api) -> Read<()> {
     api.add("ui.say", Handler, |call| {

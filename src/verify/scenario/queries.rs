@@ -12,7 +12,7 @@ use crate::maps::FxHashMap;
 use crate::scene::{NO_ROOM, NodeId};
 use crate::script::args::{Arg, Read};
 use crate::script::{Cue, choice_value, name_of, topic_words};
-use crate::sim::{Anchor, CAMERA, Grip, Handle, Kind, Outcome, Refusal};
+use crate::sim::{CAMERA, Grip, Outcome, Refusal};
 
 impl Call<'_> {
     fn node(&mut self, name: &'static str) -> Read<NodeId> {
@@ -92,7 +92,10 @@ pub(super) fn register(methods: &Methods) -> Read<()> {
     methods.add("parent", parent)?;
     methods.add("state", |call| {
         let (name, states) = (call.args.next("name").maybe(Arg::text)?, call.game.stage().states());
-        match (states.iter().find(|(known, _)| *known == name.as_deref().unwrap_or_default()), name) {
+        // A room's nameless state goes by the room's name.
+        let wanted = name.as_deref().unwrap_or_default();
+        let named = |wanted: &str| states.iter().find(|(known, _)| known == wanted);
+        match (named(wanted).or_else(|| named(&format!("{wanted}/"))), name) {
             (Some((_, data)), _) => Ok(to_lua(call.lua, data, &mut FxHashMap::default())?),
             (None, None) => Ok(Value::Table(call.lua.create_table()?)),
             (None, Some(name)) => Err(Fault::new(fault::unknown("state", &name, states.iter().map(|s| &s.0)))),
@@ -133,13 +136,7 @@ fn figure(call: &mut Call) -> Read<usize> {
 
 fn parent(call: &mut Call) -> Read<String> {
     let (figure, sim) = (figure(call)?, call.game.sim());
-    let parent = match sim.anchor(figure) {
-        Anchor::Part(part) => Handle::new(Kind::Part, part),
-        Anchor::Node(node) => Handle { kind: Kind::Node, index: node.0 },
-        Anchor::Actor(actor) => Handle::new(Kind::Actor, actor),
-        Anchor::Figure(parent) => Handle::new(Kind::Figure, parent),
-    };
-    Ok(name_of(sim.world(), parent))
+    Ok(name_of(sim.world(), sim.anchor(figure).handle()))
 }
 
 fn prop(call: &mut Call) -> Read<mlua::Table> {

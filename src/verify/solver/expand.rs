@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use rayon::prelude::*;
 
 use super::explorer::{Explorer, Start};
-use super::findings::Findings;
+use super::findings::{Findings, Haste};
 use super::key::Key;
 use super::novelty::Traits;
-use super::plan::Aim;
+use super::plan::{Aim, Grain};
 use super::poses::Pose;
 use super::step::Step;
 use crate::fault::Fault;
@@ -134,6 +134,10 @@ impl<'a> Expander<'a> {
                 self.leave(&zone);
             }
             return;
+        }
+        // A player who shares a node with somebody has no zone, and so makes no use in mid-stride.
+        if self.explorer.plan().grain == Grain::Calm && self.played().is_some() && self.explorer.is_still() {
+            self.explorer.findings.note(Haste::Walkers);
         }
         if moves != Moves::Free && self.explorer.stage.script.ask_locks().is_ok() {
             self.explorer.uses(steps);

@@ -139,7 +139,7 @@ impl Explorer {
         (sim.running().any(|run| !is_dormant(&run.action))
             || sim.running_timers().any(|(timer, _)| !self.is_deadline(sim, timer))
             || state.actors.iter().enumerate().any(|(index, actor)| actor.stride.is_some() && !is_led(index)))
-            && !sim.is_blocked()
+            && (!sim.is_blocked() || !sim.questions().is_empty())
     }
 
     /// Goes to the first moment, from a state on, at which this grain acts.
@@ -157,9 +157,9 @@ impl Explorer {
 
     /// Makes a move, and returns the ticks that it took, unless it is refused or changes nothing.
     pub fn make(&mut self, step: Step) -> Result<Option<u32>, Fault> {
-        let (player, held) = {
+        let (player, held, was_blocked) = {
             let sim = self.stage.sim();
-            (sim.played(), sim.state().held)
+            (sim.played(), sim.state().held, sim.is_blocked())
         };
         if let (Some(player), Some(node)) = (player, step.start()) {
             self.stage.sim_mut().shift(player, node);
@@ -184,7 +184,7 @@ impl Explorer {
         }
         if self.stage.sim().is_arriving() {
             return Ok(Some(0));
-        } else if step.control().is_some() && player.is_some() && self.stage.sim().is_blocked() {
+        } else if step.control().is_some() && player.is_some() && !was_blocked && self.stage.sim().is_blocked() {
             self.findings.note(Haste::Cutscene);
         } else if self.plan.grain == Grain::Calm && is_in_mid_stride && step.control().is_some() {
             // No time passes, so that more uses can follow in the same stride.
@@ -262,6 +262,9 @@ impl Explorer {
         let sim = self.stage.script.sim();
         if self.findings.haste != Some(Haste::Pace) && goes_on(&sim) && self.has_a_pace_of_its_own(&sim) {
             self.findings.note(Haste::Pace);
+        }
+        if sim.player().is_some_and(|player| player.stride.is_some()) && !sim.questions().is_empty() {
+            self.findings.note(Haste::Cutscene);
         }
         for event in self.stage.heard.iter_mut().flat_map(|heard| heard.drain(..)) {
             match event {

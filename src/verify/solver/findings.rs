@@ -71,8 +71,10 @@ impl Explorer {
         let mut joints = (0..world.joints.len()).filter(is_searched).peekable();
         let has_joints = joints.peek().is_some();
         let hears_rest = joints.any(|joint| self.stage.script.notices(&Event::Rest(joint)));
+        // Which way an actor was turned to face depends on how its part stood.
+        let reads_poses = observed.poses || !self.observed().facings.is_empty();
         let reasons = [
-            (has_joints && (observed.poses || hears_rest), Haste::Poses),
+            (has_joints && (reads_poses || hears_rest), Haste::Poses),
             (observed.steering && (has_joints || world.player.is_some()), Haste::Walkers),
             (self.minds_pauses(&observed), Haste::Walking),
         ];

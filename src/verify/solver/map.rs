@@ -1,6 +1,7 @@
 //! What a search notes when it is to go through every state, and not stop at a win.
 
 use super::poses::Poses;
+use super::step::Step;
 use crate::sim::Event;
 
 /// A move from one state to another.
@@ -22,6 +23,8 @@ pub(super) struct Map {
     /// Each start's position, and the state that it leads to.
     pub starts: Vec<(usize, u32)>,
     pub edges: Vec<Edge>,
+    /// The step of each edge, if one room is searched.
+    pub steps: Vec<Step>,
     /// From each state in which something is under way, where waiting leads.
     pub waits: Vec<(u32, u32)>,
     pub won: Vec<u32>,

@@ -1,47 +1,71 @@
 //! Questions about the graph of all states.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::map::{Edge, Map};
 
-/// For each state, the states next to it, each with the control that the move uses.
-struct Adjacent {
+/// For each state, the states next to it, each with the position of the edge between.
+struct Adjacent<'a> {
+    edges: &'a [Edge],
     starts: Vec<u32>,
-    ends: Vec<(u32, Option<u32>)>,
+    ends: Vec<(u32, u32)>,
 }
 
-impl Adjacent {
+impl<'a> Adjacent<'a> {
+    fn forward(edges: &'a [Edge], states: usize) -> Self {
+        Self::new(edges, states, |edge| (edge.from, edge.to))
+    }
+
     /// With every move turned round.
-    fn backward(edges: &[Edge], states: usize) -> Self {
+    fn backward(edges: &'a [Edge], states: usize) -> Self {
         Self::new(edges, states, |edge| (edge.to, edge.from))
     }
 
-    fn new(edges: &[Edge], states: usize, ends_of: impl Fn(&Edge) -> (u32, u32)) -> Self {
+    fn new(edges: &'a [Edge], states: usize, ends_of: impl Fn(&Edge) -> (u32, u32)) -> Self {
         let mut starts = vec![0; states + 1];
         edges.iter().for_each(|edge| starts[ends_of(edge).0 as usize] += 1);
         (0..states).for_each(|state| starts[state + 1] += starts[state]);
-        let mut ends = vec![(0, None); edges.len()];
-        for edge in edges {
+        let mut ends = vec![(0, 0); edges.len()];
+        for (edge, index) in edges.iter().zip(0..) {
             let (from, to) = ends_of(edge);
             starts[from as usize] -= 1;
-            ends[starts[from as usize] as usize] = (to, edge.control);
+            ends[starts[from as usize] as usize] = (to, index);
         }
-        Self { starts, ends }
+        Self { edges, starts, ends }
+    }
+
+    fn of(&self, state: u32) -> &[(u32, u32)] {
+        &self.ends[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
     }
 
     fn flood(&self, from: &[u32], without: Option<u32>) -> Vec<bool> {
         let (mut reached, mut open) = (vec![false; self.starts.len() - 1], from.to_vec());
         from.iter().for_each(|state| reached[*state as usize] = true);
         while let Some(state) = open.pop() {
-            for (next, control) in
-                &self.ends[self.starts[state as usize] as usize..self.starts[state as usize + 1] as usize]
-            {
-                if (without.is_none() || *control != without) && !std::mem::replace(&mut reached[*next as usize], true)
-                {
-                    open.push(*next);
+            for &(next, edge) in self.of(state) {
+                let is_allowed = without.is_none() || self.edges[edge as usize].control != without;
+                if is_allowed && !std::mem::replace(&mut reached[next as usize], true) {
+                    open.push(next);
                 }
             }
         }
         reached
     }
+}
+
+/// The best way to a state.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cheapest {
+    pub uses: u32,
+    pub steps: u32,
+    pub last: Last,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Last {
+    Start(u32),
+    Edge(u32),
 }
 
 impl Map {
@@ -52,7 +76,27 @@ impl Map {
 
     /// For each state, whether it can be reached from some others without a control.
     pub fn reached_without(&self, states: usize, from: &[u32], control: usize) -> Vec<bool> {
-        Adjacent::new(&self.edges, states, |edge| (edge.from, edge.to)).flood(from, Some(control as u32))
+        Adjacent::forward(&self.edges, states).flood(from, Some(control as u32))
+    }
+
+    /// The way to each state with the fewest uses, and then the fewest steps, if each start has taken some already.
+    pub fn cheapest_ways(&self, states: usize, uses_at_start: impl Fn(usize) -> u32) -> Vec<Option<Cheapest>> {
+        let (adjacent, mut ways) = (Adjacent::forward(&self.edges, states), vec![None; states]);
+        let opening = |&(start, state): &(usize, u32)| {
+            Reverse((Cheapest { uses: uses_at_start(start), steps: 0, last: Last::Start(start as u32) }, state))
+        };
+        let mut queue: BinaryHeap<_> = self.starts.iter().map(opening).collect();
+        while let Some(Reverse((way, state))) = queue.pop() {
+            if ways[state as usize].is_some() {
+                continue;
+            }
+            ways[state as usize] = Some(way);
+            for &(next, edge) in adjacent.of(state).iter().filter(|(next, _)| ways[*next as usize].is_none()) {
+                let uses = way.uses + u32::from(self.edges[edge as usize].control.is_some());
+                queue.push(Reverse((Cheapest { uses, steps: way.steps + 1, last: Last::Edge(edge) }, next)));
+            }
+        }
+        ways
     }
 
     /// The states, in order, that lead to no win and to none of `escapes`, and in which waiting neither loses nor

@@ -91,19 +91,19 @@ impl Search {
         self.trail.len()
     }
 
-    pub fn steps_to(&self, id: u32) -> Vec<Step> {
-        self.way_to(id).1
-    }
-
-    /// The position of the start from which a state was first reached, and the steps from there.
-    pub fn way_to(&self, mut id: u32) -> (usize, Vec<Step>) {
+    pub fn steps_to(&self, mut id: u32) -> Vec<Step> {
         let mut steps = Vec::new();
-        while let Some(&(before, step)) = self.trail.get(id as usize) {
-            steps.extend((before < FIRST_START).then_some(step));
+        while let Some(&(before, step)) = self.trail.get(id as usize).filter(|(before, _)| *before < FIRST_START) {
+            steps.push(step);
             id = before;
         }
         steps.reverse();
-        ((id - FIRST_START) as usize, steps)
+        steps
+    }
+
+    /// The position of the start that a fault's state stands for, if it came before any first state.
+    pub fn start_of(id: u32) -> Option<usize> {
+        id.checked_sub(FIRST_START).map(|start| start as usize)
     }
 
     /// Whether a script has read something that the keys leave out, so that the search is void.
@@ -177,10 +177,11 @@ impl Search {
         for Successor { from, step, key, spare, news } in expansions.into_iter().flat_map(|share| share.successors) {
             let (known, fresh) = (self.seen.find(&key, spare), self.trail.len() as u32);
             let to = known.unwrap_or(fresh);
-            if from >= FIRST_START {
-                self.map.starts.push(((from - FIRST_START) as usize, to));
+            if let Some(start) = Self::start_of(from) {
+                self.map.starts.push((start, to));
             } else if is_mapping && to != from {
                 self.map.edges.push(Edge { from, to, control: step.control().map(|control| control as u32) });
+                self.map.steps.extend(self.plan.room.map(|_| step));
                 self.map.waits.extend((step == Step::WAIT).then_some((from, to)));
             }
             let (None, Some(News { state, ending, has_free_steps, pose, traits })) = (known, news) else { continue };

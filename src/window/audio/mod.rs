@@ -24,9 +24,9 @@ pub enum Order {
         semitones: f64,
         volume: f64,
     },
-    /// Takes sounds from this pack, and starts its ambience.
+    /// Takes sounds from this pack.
     Pack(Files),
-    /// Fades into this sound, which loops, or into silence.
+    /// Fades into this sound, which loops, or else into the ambience.
     Music(Option<String>),
     Volume(f32),
     /// Gives the device up, or takes it again.
@@ -74,39 +74,26 @@ fn mix(orders: &Receiver<Order>, faults: &Sender<Fault>) {
             Err(RecvTimeoutError::Disconnected) => return,
         };
         let is_heard = device.as_ref().is_some_and(Device::is_open);
-        let source = match order {
-            Order::Volume(volume) => {
-                context.state().bus_graph_mut().primary_bus_mut().set_gain(volume * volume);
-                continue;
-            }
+        match order {
+            Order::Volume(volume) => context.state().bus_graph_mut().primary_bus_mut().set_gain(volume * volume),
             Order::Hush(hush) => {
                 // Some devices can be open only once, so the old one is closed first.
                 drop(device);
                 device = (!hush).then(|| Device::open(&engine));
-                continue;
             }
             Order::Music(wanted) => {
-                let Some(name) = music.choose(wanted) else { continue };
+                let Some(name) = music.choose(wanted.unwrap_or_else(|| "ambience".into())) else { continue };
                 match library.looped(&name) {
                     Ok(source) => music.add(&context, name, source),
                     Err(fault) => drop(faults.send(fault)),
                 }
-                continue;
             }
-            Order::Pack(files) => {
-                music = Music::new();
-                context.state().sources_mut().retain(|source| !source.is_looping());
-                library.take_sounds_from(files);
-                library.looped("ambience")
-            }
-            Order::Play { .. } if !is_heard || context.state().sources().alive_count() >= limits::VOICES => continue,
-            Order::Play { name, semitones, volume } => library.sound(&name, semitones, volume as f32),
-        };
-        match source {
-            Ok(source) => {
-                context.state().add_source(source);
-            }
-            Err(fault) => drop(faults.send(fault)),
+            Order::Pack(files) => library.take_sounds_from(files),
+            Order::Play { .. } if !is_heard || context.state().sources().alive_count() >= limits::VOICES => {}
+            Order::Play { name, semitones, volume } => match library.sound(&name, semitones, volume as f32) {
+                Ok(source) => _ = context.state().add_source(source),
+                Err(fault) => drop(faults.send(fault)),
+            },
         }
     }
 }

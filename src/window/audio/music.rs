@@ -21,20 +21,20 @@ struct Track {
 
 pub struct Music {
     tracks: Vec<Track>,
-    wanted: Option<String>,
+    wanted: String,
     last_step: Instant,
 }
 
 impl Music {
     pub fn new() -> Self {
-        Self { tracks: Vec::new(), wanted: None, last_step: Instant::now() }
+        Self { tracks: Vec::new(), wanted: String::new(), last_step: Instant::now() }
     }
 
     /// Returns the name of a sound that must now be given to [`Self::add`]. One that is still fading out comes back.
-    pub fn choose(&mut self, name: Option<String>) -> Option<String> {
+    pub fn choose(&mut self, name: String) -> Option<String> {
         self.wanted = name;
         self.last_step = Instant::now();
-        self.wanted.clone().filter(|name| self.tracks.iter().all(|track| track.name != *name))
+        Some(self.wanted.clone()).filter(|name| self.tracks.iter().all(|track| track.name != *name))
     }
 
     pub fn add(&mut self, context: &SoundContext, name: String, mut source: SoundSource) {
@@ -50,7 +50,7 @@ impl Music {
         let step = std::mem::replace(&mut self.last_step, Instant::now()).elapsed().div_duration_f32(FADE);
         let (mut state, mut is_fading) = (context.state(), false);
         self.tracks.retain_mut(|track| {
-            let is_wanted = self.wanted.as_ref() == Some(&track.name);
+            let is_wanted = self.wanted == track.name;
             track.share = (track.share + if is_wanted { step } else { -step }).clamp(0.0, 1.0);
             is_fading |= track.share != f32::from(is_wanted);
             if !is_wanted && track.share == 0.0 {

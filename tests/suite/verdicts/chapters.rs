@@ -92,6 +92,10 @@ impl Writer {
                 "clock:on('done', DEED)",
                 "joint:on('rest', DEED)",
                 "level.watch(RULE, DEED)",
+                &format!(
+                    "local ask = action.ask('q{control}', '?', {{ {{ 'a', action.call(DEED) }}, {{ 'b', action.say '.' }} }})
+                     NODE:on('enter', function() action.run(ask, {{ name = 'ask{control}', block = BIT == 1 }}) end)"
+                ),
             ]);
         }
         let n = self.room;

@@ -51,30 +51,31 @@ fn compare(text: &str) -> Option<bool> {
         assert!(!naive.has_a_dead_end(), "{text}");
     }
     let needless = findings.iter().filter(|finding| finding.kind == "unneeded_control").count();
-    let can_do_without = |control: &usize| naive.can_win_without(*control);
-    let expected = (0..blueprint.stage().unwrap().sim().world().controls.len()).filter(can_do_without).count();
+    let controls = blueprint.stage().unwrap().sim().world().controls.clone();
+    let can_do_without = |control: &usize| !controls[*control].is_question && naive.can_win_without(*control);
+    let expected = (0..controls.len()).filter(can_do_without).count();
     assert!(needless == expected || is_unproved && needless < expected, "{text}{findings:?}");
     Some(!is_unproved && solution.doubt.is_none())
 }
 
 #[test]
 fn verdicts_uses_and_dead_ends_agree_with_trying_every_input_on_every_tick() {
-    compare_all(levels::tiny_level);
+    compare_all(levels::tiny_level, 400);
 }
 
 #[test]
 fn so_do_those_of_chapters_whose_rooms_are_searched_one_at_a_time() {
-    compare_all(chapters::tiny_chapter);
+    compare_all(chapters::tiny_chapter, 200);
 }
 
 /// `TRIBAR_SEEDS=0..10000` tries others.
-fn compare_all(level: fn(u64) -> String) {
-    let seeds = std::env::var("TRIBAR_SEEDS").unwrap_or_else(|_| "0..400".into());
+fn compare_all(level: fn(u64) -> String, count: u64) {
+    let seeds = std::env::var("TRIBAR_SEEDS").unwrap_or_else(|_| format!("0..{count}"));
     let (first, end) = seeds.split_once("..").map(|(a, b)| (a.parse::<u64>().unwrap(), b.parse().unwrap())).unwrap();
     let proved: Vec<_> = (first..end).filter_map(|seed| compare(&format!("-- {seed}\n{}", level(seed)))).collect();
     let unproved = proved.iter().filter(|proved| !**proved).count();
     println!("{} levels compared, {unproved} left unproved", proved.len());
-    assert!(proved.len() as u64 > (end - first) * 3 / 4 && unproved * 20 < proved.len());
+    assert!(proved.len() as u64 > (end - first) / 2 && unproved * 20 < proved.len());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The real window under Xvfb, with real pointer events.
 
 mod art;
+mod chapters;
 mod desk;
 mod desktops;
 mod examples;

@@ -46,7 +46,7 @@ fn no_sound_stops_the_others_and_a_failed_device_is_opened_again() {
     wait_until("the device is opened again", || openings() >= before + 2);
     let is_loud = |sample: &[u8]| i16::from_le_bytes([sample[0], sample[1]]) > 2000;
     assert!(!read("heard").chunks_exact(2).any(is_loud));
-    window.confirm("sound.play('loud')or(2)", "2");
+    window.confirm("sound.play('loud')and(2)", "2");
     wait_until("the loud sound is heard", || read("heard").chunks_exact(2).any(is_loud));
     window.quit();
 }

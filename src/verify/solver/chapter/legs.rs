@@ -4,12 +4,11 @@ use super::super::explorer::Start;
 use super::super::step::Step;
 use super::super::way::{self, Beat, Editor};
 use super::super::{Mishap, Solver};
+use super::costs::Costs;
 use super::positions;
 use super::routes::Routes;
-use super::visits::Visit;
 use crate::fault::Fault;
 use crate::game::{Game, Move};
-use crate::maps::FxHashMap;
 use crate::script::Observed;
 use crate::sim::{Outcome, State};
 
@@ -19,28 +18,10 @@ pub(super) struct Leg {
     end: State,
 }
 
-impl Routes {
-    /// Goes back from a state. The start that each visit needs says how its room must have been left the time before.
-    fn steps_to(&self, mut node: usize, mut state: u32) -> Vec<(&Visit, Vec<Step>)> {
-        let (mut steps, mut needed) = (Vec::new(), FxHashMap::default());
-        loop {
-            let passage = self.passage(node);
-            let (start, way) = passage.visit.search.way_to(state);
-            needed.insert(passage.room, passage.starts[start]);
-            steps.push((&*passage.visit, way));
-            let Some((before, way_out)) = self.nodes[node].before else { break };
-            let (exits, value) =
-                (&self.passage(before).ways_out[way_out].exits, needed.get(&self.passage(before).room));
-            state = exits.iter().find(|(_, left)| Some(left) == value).unwrap_or(&exits[0]).0;
-            node = before;
-        }
-        steps.reverse();
-        steps
-    }
-
+impl Costs<'_> {
     /// Plays the way to a state, and perhaps one more step, on the whole of the level.
-    pub fn legs(&self, solver: &mut Solver, node: usize, state: u32, last: Option<Step>) -> Vec<Leg> {
-        let (mut ways, mut start, mut legs) = (self.steps_to(node, state), solver.root.clone(), Vec::<Leg>::new());
+    pub fn legs(&self, solver: &mut Solver, node: usize, state: u32, last: Option<Step>) -> Option<Vec<Leg>> {
+        let (mut ways, mut start, mut legs) = (self.steps_to(node, state)?, solver.root.clone(), Vec::<Leg>::new());
         if let Some((_, steps)) = ways.last_mut() {
             steps.extend(last);
         }
@@ -61,7 +42,7 @@ impl Routes {
             start = Start { state: sim.state().clone(), arrival: Some(sim.events().iter().cloned().collect()) };
             legs.push(Leg { beats, end: start.state.clone() });
         }
-        legs
+        Some(legs)
     }
 }
 
@@ -70,6 +51,7 @@ impl Solver<'_> {
     pub(super) fn retell(&mut self, legs: Vec<Leg>, lasting: &Observed) -> Option<Vec<Move>> {
         let (mut game, mut moves) = (self.game()?, Vec::new());
         let explorer = &mut self.explorer;
+        game.trust_the_script();
         for Leg { beats, end } in legs {
             let wanted = positions::key(&explorer.stage, &end, lasting);
             let arrives = |game: &Game, fault: Option<&Fault>| {
@@ -89,7 +71,7 @@ impl Solver<'_> {
 
     /// The faults that the visits have met, each with a way that shows it. There are none if one cannot be shown.
     pub(super) fn mishaps_on(&mut self, routes: &Routes) -> Option<Vec<Mishap>> {
-        let (mut mishaps, mut shown) = (Vec::new(), Vec::new());
+        let (mut mishaps, mut shown, mut costs) = (Vec::new(), Vec::new(), None);
         for node in 0..routes.nodes.len() {
             for (state, step, fault) in &routes.passage(node).visit.search.faults {
                 if shown.contains(&fault) {
@@ -97,7 +79,7 @@ impl Solver<'_> {
                 }
                 shown.push(fault);
                 let mut beats = Vec::new();
-                for leg in routes.legs(self, node, *state, Some(*step)) {
+                for leg in costs.get_or_insert_with(|| Costs::of(routes)).legs(self, node, *state, Some(*step))? {
                     beats.extend(leg.beats);
                 }
                 let mishap = self.show(beats)?;

@@ -2,6 +2,7 @@
 //!
 //! Where a level cannot be taken apart, these return nothing, and it is searched as a whole.
 
+mod costs;
 mod legs;
 mod pieces;
 mod positions;
@@ -17,6 +18,7 @@ use super::survey::{self, DeadEnd, Survey};
 use super::{Solution, Solver, Verdict, count_uses};
 use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{NodeId, RoomId};
+use costs::Costs;
 use questions::DeadEnds;
 use routes::Routes;
 use sharing::Sharing;
@@ -83,7 +85,7 @@ impl Chapter {
         for grain in [Grain::Brisk, Grain::Exact] {
             // Each room that haste opens may need haste too.
             let mut searched = 0;
-            while self.routes.win.is_none() && std::mem::replace(&mut searched, self.visits.states) < self.visits.states
+            while !self.routes.has_a_win() && std::mem::replace(&mut searched, self.visits.states) < self.visits.states
             {
                 self.refine(solver, grain, usize::MAX, stops_at_a_win)?;
             }
@@ -91,13 +93,14 @@ impl Chapter {
         let routes = &self.routes;
         let mishaps = solver.mishaps_on(routes)?;
         let gap = routes.unfinished.clone().or(routes.haste().map(|haste| haste.words().to_owned()));
-        let (verdict, doubt) = match &routes.win {
-            Some(win) => {
-                let legs = routes.legs(solver, win.node, win.state, None);
+        let costs = Costs::of(routes);
+        let (verdict, doubt) = match costs.win() {
+            Some((node, state)) => {
+                let legs = costs.legs(solver, node, state, None)?;
                 let moves = solver.retell(legs, &self.sharing.lasting)?;
                 let uses = count_uses(&moves);
                 (solver.effort.found)(uses);
-                let detour = (uses > win.uses).then(|| "the rooms were searched one at a time".to_owned());
+                let detour = (!costs.is_exact).then(|| "the rooms were searched one at a time".to_owned());
                 (Verdict::Solved(moves), gap.or(detour).filter(|_| uses > 0))
             }
             None if routes.unfinished.is_some() => return None,
@@ -125,7 +128,7 @@ impl Chapter {
             entered.extend(self.routes.entered());
         }
         let mishaps = solver.mishaps_on(&self.routes)?;
-        let is_whole = self.routes.unfinished.is_none() && mishaps.is_empty() && self.routes.win.is_some();
+        let is_whole = self.routes.unfinished.is_none() && mishaps.is_empty() && self.routes.has_a_win();
         let controls = if wants_unneeded && is_whole { solver.stage().sim().world().controls.len() } else { 0 };
         let unneeded = (0..controls).filter(|control| self.routes.can_win_without(*control)).collect();
         let mut poses = Poses::default();
@@ -150,7 +153,7 @@ impl Chapter {
             match self.routes.dead_ends() {
                 DeadEnds::None => break,
                 DeadEnds::At(node, state) => {
-                    let legs = self.routes.legs(solver, node, state, None);
+                    let legs = Costs::of(&self.routes).legs(solver, node, state, None)?;
                     let moves = solver.retell(legs, &self.sharing.lasting)?;
                     return Some(Some(DeadEnd { moves, is_proved: self.routes.haste().is_none() }));
                 }

@@ -64,10 +64,16 @@ pub(super) fn key(stage: &Stage, state: &State, observed: &Observed) -> Key {
 
 impl Positions {
     /// The values of `exact` rooms are never gathered into sets.
-    pub fn new(stage: &Stage, root: &State, sharing: &Sharing, exact: &FxHashSet<RoomId>) -> Self {
+    pub fn new(
+        stage: &Stage,
+        root: &State,
+        sharing: &Sharing,
+        rooms_after: &[FxHashSet<RoomId>],
+        exact: &FxHashSet<RoomId>,
+    ) -> Self {
         let (bundles, blank) = (sharing.bundles(), Rc::new(pieces::at_a_standstill(root)));
-        let of_room = |room| {
-            let (all, later) = (0..bundles.len(), sharing.rooms_after(room));
+        let of_room = |room: RoomId| {
+            let (all, later) = (0..bundles.len(), &rooms_after[room]);
             let own = all.clone().find(|index| bundles[*index].rooms.iter().eq([&room]) && !exact.contains(&room));
             let shared = all.clone().filter(|index| bundles[*index].is_used_in(room) && Some(*index) != own).collect();
             let forgotten =
@@ -75,7 +81,7 @@ impl Positions {
             RoomBundles { own, shared, forgotten }
         };
         Self {
-            rooms: (0..stage.sim().world().scene.rooms.len()).map(of_room).collect(),
+            rooms: (0..rooms_after.len()).map(of_room).collect(),
             bundles,
             lasting: sharing.lasting.clone(),
             blank_key: key(stage, &blank, &sharing.lasting),
@@ -111,9 +117,8 @@ impl Positions {
         })
     }
 
-    pub fn set(&mut self, mut values: Vec<Value>) -> Set {
-        values.sort_unstable();
-        values.dedup();
+    /// The values must be in order.
+    pub fn set(&mut self, values: Vec<Value>) -> Set {
         *self.set_numbers.entry(values).or_insert_with_key(|values| {
             self.sets.push(values.clone());
             self.sets.len() as Set - 1

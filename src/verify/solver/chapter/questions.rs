@@ -19,7 +19,7 @@ impl Passage {
     /// The exits of those ways out that are open.
     fn escapes(&self, is_open: &[bool]) -> Vec<u32> {
         let ways = self.ways_out.iter().zip(is_open).filter(|(_, is_open)| **is_open);
-        ways.flat_map(|(way, _)| way.exits.iter().map(|(exit, _)| *exit)).collect()
+        ways.flat_map(|(way, _)| &way.exits).flat_map(|(_, exits)| exits).copied().collect()
     }
 
     /// Whether some of its starts, and whether all, lead to a win or to an open way out.
@@ -37,8 +37,9 @@ impl Passage {
         let starts: Vec<_> =
             search.map.starts.iter().filter(|(start, _)| is_allowed(*start)).map(|(_, state)| *state).collect();
         let reached = search.map.reached_without(search.states(), &starts, control);
-        let left = |exits: &[(u32, Value)]| {
-            exits.iter().filter(|(exit, _)| reached[*exit as usize]).map(|(_, value)| *value).collect()
+        let left = |exits: &[(Value, Vec<u32>)]| {
+            let is_reached = |exits: &[u32]| exits.iter().any(|exit| reached[*exit as usize]);
+            exits.iter().filter(|(_, exits)| is_reached(exits)).map(|(value, _)| *value).collect()
         };
         (
             search.map.won.iter().any(|state| reached[*state as usize]),
@@ -49,14 +50,14 @@ impl Passage {
 
 impl Routes {
     fn open_ways(&self, node: usize, is_open: &[bool]) -> Vec<bool> {
-        self.nodes[node].next.iter().map(|next| is_open[*next]).collect()
+        self.nodes[node].next.iter().flatten().map(|next| is_open[*next]).collect()
     }
 
     /// The least set of nodes that pass a test, which is told what [`Passage::starts_get_on`] says of ways into the set.
     fn winning(&self, passes: impl Fn((bool, bool)) -> bool) -> Vec<bool> {
         let mut before = vec![Vec::new(); self.nodes.len()];
         for (from, node) in self.nodes.iter().enumerate() {
-            node.next.iter().for_each(|to| before[*to].push(from));
+            node.next.iter().flatten().for_each(|to| before[*to].push(from));
         }
         let (mut wins, mut known) = (vec![false; self.nodes.len()], FxHashMap::default());
         let mut due: Vec<_> =
@@ -105,7 +106,10 @@ impl Routes {
                     return true;
                 }
                 open.extend(
-                    next.iter().map(|next| (*next, narrowed.clone())).filter(|place| seen.insert(place.clone())),
+                    next.iter()
+                        .flatten()
+                        .map(|next| (*next, narrowed.clone()))
+                        .filter(|place| seen.insert(place.clone())),
                 );
                 continue;
             }
@@ -116,10 +120,10 @@ impl Routes {
                 return true;
             }
             for ((next, way), values) in
-                next.iter().zip(&passage.ways_out).zip(&*left).filter(|(_, values)| !values.is_empty())
+                next.iter().flatten().zip(&passage.ways_out).zip(&*left).filter(|(_, values)| !values.is_empty())
             {
                 let mut place = (*next, narrowed.clone());
-                if way.exits.iter().any(|(_, value)| !values.contains(value)) {
+                if values.len() < way.exits.len() {
                     place.1.insert(passage.room, values.clone());
                 }
                 open.extend(seen.insert(place.clone()).then_some(place));

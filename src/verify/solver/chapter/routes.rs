@@ -1,7 +1,6 @@
 //! The graph of a chapter: its nodes are positions at doors, and visits lead from each to the next.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::super::Solver;
@@ -9,7 +8,7 @@ use super::super::plan::Grain;
 use super::Chapter;
 use super::positions::{Position, Positions, Set, Value};
 use super::visits::Visit;
-use crate::maps::FxHashMap;
+use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::RoomId;
 
 /// A position takes as much memory as about so many states of a search.
@@ -17,13 +16,12 @@ const STATES_PER_POSITION: usize = 8;
 
 /// The exits of a visit that have the same effect on the other rooms.
 pub(super) struct WayOut {
-    room: RoomId,
+    pub room: RoomId,
     arrival: u32,
     /// What each of the room's bundles holds afterwards.
     sets: Vec<(usize, Set)>,
-    /// Each exit, with the value of the room's own bundle. The first takes the fewest uses.
-    pub exits: Vec<(u32, Value)>,
-    uses: usize,
+    /// Each value that the room's own bundle can be left with, in order, and the exits that do so.
+    pub exits: Vec<(Value, Vec<u32>)>,
 }
 
 /// A visit, in the numbers of one graph.
@@ -37,26 +35,18 @@ pub(super) struct Passage {
 
 pub(super) struct Node {
     pub passage: usize,
-    /// The node and the way out that lead here with the fewest uses.
-    pub before: Option<(usize, usize)>,
-    /// For each way out, the node that it leads to.
-    pub next: Vec<usize>,
-}
-
-pub(super) struct Win {
-    pub node: usize,
-    pub state: u32,
-    /// No play that the visits cover takes fewer.
-    pub uses: usize,
+    /// For each way out, the node that it leads to, unless the graph is unfinished there.
+    pub next: Vec<Option<usize>>,
 }
 
 #[derive(Default)]
 pub(super) struct Routes {
-    /// In the order of the uses that lead to them. The first is the root.
+    /// In the order of the doors that lead to them. The first is the root.
     pub nodes: Vec<Node>,
     pub passages: Vec<Passage>,
-    pub win: Option<Win>,
-    /// Why nodes are missing. Their `next` is then empty.
+    /// For each room, those that the player may yet come into.
+    pub rooms_after: Vec<FxHashSet<RoomId>>,
+    /// Why nodes are missing.
     pub unfinished: Option<String>,
 }
 
@@ -68,14 +58,10 @@ impl Routes {
     pub fn visits(&self) -> impl Iterator<Item = &Visit> {
         self.passages.iter().map(|passage| &*passage.visit)
     }
-}
 
-/// A position that has been reached, and waits to become a node.
-struct Reached {
-    position: Rc<Position>,
-    uses: usize,
-    before: Option<(usize, usize)>,
-    node: Option<usize>,
+    pub fn has_a_win(&self) -> bool {
+        self.visits().any(|visit| !visit.search.map.won.is_empty())
+    }
 }
 
 impl Chapter {
@@ -89,64 +75,49 @@ impl Chapter {
             if !(solver.effort.go_on)(self.visits.states) {
                 return None;
             } else if let Some((plan, _)) = too_large {
-                self.grains.entry(plan.room?).or_default().pop();
+                // The other rooms would each cost as much, for a proof that can no longer be had.
+                for grains in self.grains.values_mut() {
+                    grains.pop_if(|grain| *grain == plan.grain);
+                }
             } else if revision == self.sharing.revision {
                 return Some(routes);
             }
         }
     }
 
-    /// Dijkstra's search, by uses.
     fn explore_once(&mut self, solver: &mut Solver, stops_at_a_win: bool) -> Option<Routes> {
-        let mut positions = Positions::new(solver.stage(), &solver.root.state, &self.sharing, &self.exact);
-        let (mut routes, mut passages, mut numbers) = (Routes::default(), FxHashMap::default(), FxHashMap::default());
-        let mut reached = vec![Reached { position: positions.root().into(), uses: 0, before: None, node: None }];
-        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-        while let Some(Reverse((uses, number))) = queue.pop() {
-            if reached[number].node.is_some() {
-                continue;
-            }
-            let (node, position) = (routes.nodes.len(), reached[number].position.clone());
-            reached[number].node = Some(node);
+        let rooms_after: Vec<_> =
+            (0..solver.stage().sim().world().scene.rooms.len()).map(|room| self.sharing.rooms_after(room)).collect();
+        let mut positions =
+            Positions::new(solver.stage(), &solver.root.state, &self.sharing, &rooms_after, &self.exact);
+        let (mut routes, mut passages, mut numbers) =
+            (Routes { rooms_after, ..Routes::default() }, FxHashMap::default(), FxHashMap::default());
+        let mut reached = vec![Rc::new(positions.root())];
+        while let Some(position) = reached.get(routes.nodes.len()).cloned().filter(|_| routes.unfinished.is_none()) {
             let index = *passages.entry(positions.seen_from_within(&position)).or_insert(routes.passages.len());
             if index == routes.passages.len() {
                 routes.passages.push(self.pass_through(solver, &mut positions, &position)?);
             }
-            let passage = &routes.passages[index];
-            if let Some(&state) = passage.visit.search.map.won.first() {
-                let win = Win { node, state, uses: uses + passage.visit.uses_to(state) };
-                routes.win = routes.win.into_iter().chain([win]).min_by_key(|win| win.uses);
-            }
-            let mut next = Vec::new();
-            for (way, way_out) in passage.ways_out.iter().enumerate() {
-                let (position, uses, before) =
-                    (Rc::new(way_out.follow(&position, &positions)), uses + way_out.uses, Some((node, way)));
-                let number = *numbers.entry(position.clone()).or_insert(reached.len());
-                if number == reached.len() {
-                    reached.push(Reached { position, uses: usize::MAX, before, node: None });
-                }
-                if uses < reached[number].uses {
-                    reached[number].uses = uses;
-                    reached[number].before = before;
-                    queue.push(Reverse((uses, number)));
-                }
-                next.push(number);
-            }
-            routes.nodes.push(Node { passage: index, before: reached[number].before, next });
+            let Passage { visit, ways_out, .. } = &routes.passages[index];
+            let number_of = |way_out: &WayOut| {
+                Some(*numbers.entry(Rc::new(way_out.follow(&position, &positions))).or_insert_with_key(|next| {
+                    reached.push(next.clone());
+                    reached.len() - 1
+                }))
+            };
+            routes.nodes.push(Node { passage: index, next: ways_out.iter().map(number_of).collect() });
 
-            routes.unfinished = passage.visit.unfinished.clone();
+            routes.unfinished = visit.unfinished.clone();
             if reached.len() * STATES_PER_POSITION > solver.effort.states || !(solver.effort.go_on)(self.visits.states)
             {
                 routes.unfinished = Some(format!("the search stopped at {} positions at doors", reached.len()));
-            } else if stops_at_a_win && routes.win.is_some() {
+            } else if stops_at_a_win && !visit.search.map.won.is_empty() {
                 routes.unfinished = Some("the search stopped at its first win".into());
             }
-            if routes.unfinished.is_some() {
-                break;
-            }
         }
-        for node in &mut routes.nodes {
-            node.next = node.next.iter().map(|number| reached[*number].node).collect::<Option<_>>().unwrap_or_default();
+        let count = routes.nodes.len();
+        for next in routes.nodes.iter_mut().flat_map(|node| &mut node.next) {
+            next.take_if(|next| *next >= count);
         }
         Some(routes)
     }
@@ -164,7 +135,7 @@ impl Chapter {
         self.sharing.note_reads(stage, room, &findings.observed)?;
 
         let (own, shared) = (positions.rooms[room].own, positions.rooms[room].shared.clone());
-        let (mut ways_out, mut numbers) = (Vec::<WayOut>::new(), FxHashMap::default());
+        let mut exits: BTreeMap<_, BTreeMap<Value, Vec<u32>>> = BTreeMap::new();
         for exit in visit.search.map.exits.iter().filter(|_| visit.unfinished.is_none()) {
             let state = Rc::new(solver.explorer.shelf.unpack(&exit.state));
             self.sharing.note_door(room, state.room);
@@ -178,22 +149,14 @@ impl Chapter {
                 (*bundle, positions.set(vec![value]))
             };
             let sets: Vec<_> = shared.iter().map(&mut set_of).collect();
-            let arrival = positions.arrival(&exit.events);
-            let way = *numbers.entry((arrival, sets.clone())).or_insert(ways_out.len());
-            if way == ways_out.len() {
-                ways_out.push(WayOut {
-                    room: state.room,
-                    arrival,
-                    sets,
-                    exits: Vec::new(),
-                    uses: visit.uses_to(exit.id),
-                });
-            }
-            ways_out[way].exits.push((exit.id, own.map_or(0, |own| positions.value(stage, own, &state))));
+            let effect = (state.room, positions.arrival(&exit.events), sets);
+            let value = own.map_or(0, |own| positions.value(stage, own, &state));
+            exits.entry(effect).or_default().entry(value).or_default().push(exit.id);
         }
-        for way_out in &mut ways_out {
-            let values = way_out.exits.iter().map(|(_, value)| *value).collect();
-            way_out.sets.extend(own.map(|own| (own, positions.set(values))));
+        let mut ways_out = Vec::new();
+        for ((room, arrival, mut sets), exits) in exits {
+            sets.extend(own.map(|own| (own, positions.set(exits.keys().copied().collect()))));
+            ways_out.push(WayOut { room, arrival, sets, exits: exits.into_iter().collect() });
         }
         Some(Passage { room, visit, starts: positions.own_values(position).to_vec(), ways_out })
     }

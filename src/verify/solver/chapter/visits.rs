@@ -21,12 +21,6 @@ pub(super) struct Visit {
     pub controls: FxHashSet<usize>,
 }
 
-impl Visit {
-    pub fn uses_to(&self, id: u32) -> usize {
-        self.search.steps_to(id).into_iter().filter(|step| step.control().is_some()).count()
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Visits {
     /// By the grain, and a hash of the starts.

@@ -1,0 +1,1 @@
+sound.music(function() return "mourning" end) --> did you mean `morning`?

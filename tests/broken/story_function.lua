@@ -1,0 +1,1 @@
+action.sequence { function() end } --> `action.call`

@@ -1,0 +1,1 @@
+action.sequence { action.delay(1), sound.play "chime" } --> `action.sound`

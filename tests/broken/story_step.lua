@@ -1,0 +1,1 @@
+action.sequence { action.delay(1), ui.say "Hello", action.delay(1) } --> `action.say`

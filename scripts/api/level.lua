@@ -91,7 +91,7 @@ function level.lose_when(rule) end
 function level.outcome() end
 
 ---Checks a mechanism's options, and blames the line that gave them. Each type is a word such as
----"number", "node" or "part", or several with `|`, and ends in `?` if the option can be left out.
+---"number", "list", "node" or "part", or several with `|`, and ends in `?` if the option can be left out.
 ---@param name string The mechanism's name, for the message.
 ---@param options table
 ---@param types table<string, string>

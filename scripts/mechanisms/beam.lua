@@ -21,7 +21,7 @@ local directions = require "mechanisms.directions"
 ---@return Beam
 return function(options)
   level.options("beam", options, {
-    from = "node", toward = "string", mirrors = "table?", reach = "number?", when = "function?", name = "string?",
+    from = "node", toward = "string", mirrors = "list?", reach = "number?", when = "function?", name = "string?",
   })
   local name, things = options.name or "beam", {}
 
@@ -72,10 +72,10 @@ return function(options)
   local toward = directions.read(options.toward)
   add(options.from, "lamp", { toward }, directions.facing(toward))
   for _, mirror in ipairs(options.mirrors or {}) do
-    level.options("beam's mirror", mirror, { at = "node", joins = "table" })
+    level.options("beam's mirror", mirror, { at = "node", joins = "list" })
     local a, b = directions.read(mirror.joins[1]), directions.read(mirror.joins[2])
     if directions.turned("+y", b) == a then a, b = b, a end
-    if directions.turned("+y", a) ~= b then error("beam: a mirror joins two sides that meet at a corner", 2) end
+    if directions.turned("+y", a) ~= b then error("beam: a mirror must join two sides that meet at a corner", 2) end
     add(mirror.at, "mirror", { a, b }, { 0, directions.facing(a)[2] + 45, 0 })
   end
   for _, thing in ipairs(things) do

@@ -16,7 +16,7 @@ local slider = require "mechanisms.slider"
 ---@param options BoxOptions
 ---@return Mechanism[] lids
 return function(options)
-  level.options("box", options, { lids = "table" })
+  level.options("box", options, { lids = "list" })
   local lids = {}
   local function is_open(lid) return lid.control:value() ~= 0 or lid.joint:moving() end
 

@@ -19,7 +19,7 @@ return function(options)
     at = "node", name = "string?", model = "string?", color = "string?", facing = "string?",
   })
   local first = level.player()
-  if not first then error("character: declare the player first, with level.player", 2) end
+  if not first then error("character: it must come after `level.player`; in a chapter, put it after the rooms", 2) end
   local name = options.name or "friend"
   local actor = level.actor {
     name = name, at = options.at, model = options.model, color = options.color, facing = options.facing,

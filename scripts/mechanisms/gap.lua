@@ -11,7 +11,7 @@ return function(options)
   level.options("gap", options, { a = "node", b = "node" })
   local a, b = scene.node(options.a), scene.node(options.b)
   if select(2, directions.between(a:cell(), b:cell())) < 2 or a:up() ~= b:up() then
-    error("gap: `a` and `b` are in a straight line, with the same up, and at least one cell between them", 2)
+    error("gap: `a` and `b` must be in a straight line, with the same up, and at least one cell between them", 2)
   end
 
   local function is_hidden()

@@ -12,7 +12,7 @@ return function(options)
   level.options("pad", options, { at = "node", height = "number?", distance = "number?" })
   local node, height, distance = scene.node(options.at), options.height or 3, options.distance or 2
   if height < 1 or distance < 1 or height % 1 + distance % 1 > 0 then
-    error("pad: `height` and `distance` are whole numbers, 1 or more", 2)
+    error("pad: `height` and `distance` must be whole numbers, 1 or more", 2)
   end
   scene.prop { name = "pad at " .. node:name(), model = "pad", at = node }
 

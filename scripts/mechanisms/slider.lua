@@ -20,8 +20,8 @@ local handle = require "mechanisms.handle"
 ---@return Mechanism
 return function(options)
   level.options("slider", options, {
-    part = "part", axis = "string", stops = "table", start = "number?", name = "string?",
-    speed = "number?", grip = "table|boolean?", with = "table?",
+    part = "part", axis = "string", stops = "list", start = "number?", name = "string?",
+    speed = "number?", grip = "table|boolean?", with = "list?",
   })
   local part = scene.part(options.part)
   local joint = part:rail(options.axis)

@@ -7,7 +7,7 @@ local directions = require "mechanisms.directions"
 ---@field says string|(string|Action)[] What they say at the first meeting: lines, and any other steps.
 ---@field again? string|(string|Action)[] What they say at later ones. Without it, they only ask what is still open.
 ---@field asks? string A question that follows, at each meeting until an answer settles it.
----@field answers? SpeakerAnswer[]
+---@field answers? (string|SpeakerAnswer)[]
 ---@field from? NodeName[] Where the player is spoken to. The default is the nodes beside them as the scene is written.
 ---@field model? string The default is companion.
 ---@field color? Color
@@ -47,7 +47,7 @@ end
 return function(options)
   level.options("speaker", options, {
     name = "string", at = "node", says = "string|table", again = "string|table?", asks = "string?",
-    answers = "table?", from = "table?", model = "string?", color = "string?", facing = "string?",
+    answers = "list?", from = "list?", model = "string?", color = "string?", facing = "string?",
   })
   if (options.asks == nil) ~= (options.answers == nil) then error("`asks` and `answers` go together", 2) end
   local name, spot = options.name, scene.node(options.at)
@@ -59,7 +59,8 @@ return function(options)
   local question = speech()
   if options.asks then
     local answers = {}
-    for index, answer in ipairs(options.answers) do
+    for index, given in ipairs(options.answers) do
+      local answer = type(given) == "table" and given or { given }
       level.options("speaker's answer", { says = answer.says, open = answer.open }, {
         says = "string|table?", open = "boolean?",
       })

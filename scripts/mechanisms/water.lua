@@ -18,7 +18,7 @@ local SECONDS_FOR_A_CELL = 0.12
 local function nodes_of(channel)
   if type(channel) ~= "table" or not channel.from then return { scene.node(channel) } end
   local direction, steps = directions.between(channel.from, channel.to or channel.from)
-  if not direction then error("water: a channel's `from` and `to` are two cells in a straight line", 3) end
+  if not direction then error("water: a channel's `from` and `to` must be two cells in a straight line", 3) end
   local nodes = {}
   for step = 0, steps do nodes[step + 1] = scene.node(directions.step(channel.from, direction, step)) end
   return nodes
@@ -27,7 +27,7 @@ end
 ---@param options WaterOptions
 ---@return Water
 return function(options)
-  level.options("water", options, { from = "node", channels = "table", when = "function?", name = "string?" })
+  level.options("water", options, { from = "node", channels = "list", when = "function?", name = "string?" })
   local name, spring, pools = options.name or "water", scene.node(options.from), {}
   for _, channel in ipairs { spring, table.unpack(options.channels) } do
     for _, node in ipairs(nodes_of(channel)) do
@@ -74,7 +74,7 @@ return function(options)
 
   local function wheel(at)
     local node = scene.node(at)
-    if not pools[node] then error("water: a wheel stands on one of the channels", 2) end
+    if not pools[node] then error("water: a wheel must stand on one of the channels", 2) end
     local is_along_x = pools[node:neighbor "+x"] or pools[node:neighbor "-x"]
     local prop = scene.prop {
       name = name .. " wheel at " .. node:name(), model = "wheel", parent = node, at = { 0, 0.62, 0 },

@@ -43,6 +43,8 @@ pub trait Target {
     fn set(&mut self, channel: Channel, value: DVec3, finished: bool);
     fn emit(&mut self, signal: &Signal);
     fn cause(&mut self, effect: &Effect);
+    /// Announces a step that time will not end, so that what it waits for is looked at.
+    fn begin_waiting(&mut self);
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,9 +112,15 @@ impl Action {
                 true
             }
             Self::Line(_) => ticks > 0,
-            Self::Wait { is_over, .. } => *is_over,
-            Self::Ask(question) => {
-                question.answer.is_some_and(|answer| question.branches[answer].advance(ticks, target))
+            Self::Wait { is_over: true, .. } => true,
+            Self::Ask(question) if let Some(answer) = question.answer => {
+                question.branches[answer].advance(ticks, target)
+            }
+            Self::Wait { .. } | Self::Ask(_) => {
+                if ticks == 0 {
+                    target.begin_waiting();
+                }
+                false
             }
             Self::Sequence { steps, at } => {
                 while steps.get_mut(*at).is_some_and(|step| step.advance(std::mem::take(&mut ticks), target)) {

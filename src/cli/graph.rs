@@ -35,7 +35,7 @@ struct Listing<'a> {
 
 fn find_setting(sim: &mut Sim, setting: &str) -> Result<(usize, usize), String> {
     let (name, word) = setting.split_once('=').map_or((setting, None), |(name, word)| (name, Some(word.trim())));
-    let control = sim.world().controls.find(name.trim())?;
+    let control = sim.world().scene.find_in(sim.state().room, &sim.world().controls, name.trim())?;
     let (positions, world) = (sim.values_of(control), sim.world());
     let values: Vec<_> = positions.iter().map(|position| world.controls[control].value(*position)).collect();
     let fits = |value: &Choice| match (value, word) {

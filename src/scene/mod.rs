@@ -213,7 +213,10 @@ impl Scene {
         let room = part.map_or(room, |part| self.parts[part].room);
         if room == NO_ROOM && self.has_rooms() {
             return Err(format!(
-                "say in which room {at} is, as in `part = \"{}/\"`, or use a mark",
+                "say in which room {at} is, as in {{ at = {{ {}, {}, {} }}, part = \"{}/\" }}, or use a mark",
+                at.x,
+                at.y,
+                at.z,
                 self.rooms.name(1)
             ));
         }

@@ -55,6 +55,8 @@ pub struct Piece {
     pub rotation: Vec3,
     /// The width of a box's or cylinder's top, as a share of its base.
     pub taper: f32,
+    /// Degrees that a box's top is turned about its height.
+    pub twist: f32,
     /// Without one, the piece takes the colour of the prop or block.
     pub paint: Option<Paint>,
     /// Degrees that it swings about its top, to and fro, as its actor walks.

@@ -25,6 +25,7 @@ struct PieceSpec {
     size: Triple,
     rotation: Option<Triple>,
     taper: Option<Number>,
+    twist: Option<Number>,
     color: Option<Paint>,
     swing: Option<Number>,
 }
@@ -53,12 +54,17 @@ impl PieceSpec {
         if self.size.vector().min_element() <= 0.0 || taper < 0.0 {
             return Err(format!("piece {} needs a size above 0 and a taper of 0 or more", index + 1));
         }
+        let (form, twist) = (self.shape.unwrap_or(Form::Box), self.twist.map_or(0.0, |twist| twist.0 as f32));
+        if twist != 0.0 && (form != Form::Box || twist.abs() > 180.0) {
+            return Err(format!("piece {} must be a box to have a twist, which goes from -180 to 180", index + 1));
+        }
         Ok(Piece {
-            form: self.shape.unwrap_or(Form::Box),
+            form,
             at: self.at.map_or(Vec3::ZERO, Triple::vector),
             size: self.size.vector(),
             rotation: self.rotation.map_or(Vec3::ZERO, Triple::vector),
             taper,
+            twist,
             paint: self.color,
             swing: self.swing.map_or(0.0, |swing| swing.0 as f32),
         })

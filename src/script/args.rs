@@ -209,6 +209,9 @@ impl Arg {
             Value::Table(table) if table.raw_len() > 0 => {
                 Ok(Spot::Face { at: self.cell()?, face: Dir::PosY, part: None })
             }
+            Value::Table(table) if table.pairs::<Value, Value>().flatten().any(|(_, value)| value.is_function()) => {
+                Err(Fault::new("a mechanism was given for a node; call its functions with a dot, not a colon"))
+            }
             Value::Table(_) => {
                 let options = self.options(&["at", "face", "part"])?;
                 let face = options.get("face").maybe(Self::dir)?.unwrap_or(Dir::PosY);

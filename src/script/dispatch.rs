@@ -12,7 +12,7 @@ use crate::scene::NodeId;
 use crate::sim::{Event, Handle, Kind, World};
 
 /// In a search, a callback's first runs are each checked for stray changes.
-const CHECKED_RUNS: u8 = 16;
+pub(super) const CHECKED_RUNS: usize = 16;
 
 /// Some events are for no handler.
 fn topic(event: &Event) -> Option<Topic> {
@@ -49,8 +49,9 @@ impl Script {
         if self.silenced.contains(&callback) {
             return Ok(None);
         }
-        if let Some(runs) = self.runs.as_mut().map(|runs| &mut runs[callback]).filter(|runs| **runs < CHECKED_RUNS) {
-            (*runs, self.is_check_due) = (*runs + 1, true);
+        if let Some(runs) = self.runs.as_mut().map(|runs| &mut runs[callback]).filter(|runs| **runs > 0) {
+            *runs -= 1;
+            self.is_check_due = true;
         }
         let registry = self.host.registry.borrow();
         self.host.room.set(registry.callbacks[callback].room);

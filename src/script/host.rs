@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::Function;
@@ -88,6 +89,8 @@ pub(super) struct Registry {
     /// At most one for each room.
     pub music: Vec<usize>,
     pub rulings: Vec<Ruling>,
+    /// What [`Self::rulings_in`] last returned, and for which room.
+    pub last_rulings: RefCell<Option<(RoomId, Rc<[usize]>)>>,
     /// Whether a rule says what some control's handle moves with, so that such rules bear on play.
     pub has_carried_handles: bool,
     /// The subjects that have the one rule that they can have.

@@ -76,7 +76,7 @@ pub struct Script {
     /// Whether locks are left to [`Self::ask_locks`], while no control is held.
     pub defers_locks: bool,
     ornaments: Ornaments,
-    /// While stray changes are looked for only now and then, how often each callback has run.
+    /// While stray changes are looked for only now and then, how many more runs of each callback are checked.
     runs: Option<Vec<u8>>,
     /// Whether a callback has run that has not yet earned that trust.
     is_check_due: bool,
@@ -189,7 +189,9 @@ impl Script {
     /// left to [`Self::find_stray_change`].
     pub fn begin_searching(&mut self) {
         (self.is_blind, self.ornaments) = (true, Ornaments::of(self));
-        self.runs = Some(vec![0; self.host.registry.borrow().callbacks.len()]);
+        // A check goes through all rooms, so a chapter can afford fewer.
+        let checks = (dispatch::CHECKED_RUNS / self.sim().world().scene.rooms.len()).max(2) as u8;
+        self.runs = Some(vec![checks; self.host.registry.borrow().callbacks.len()]);
         *self.observed() = Observed::default();
         self.sim_mut().defer_graph();
     }

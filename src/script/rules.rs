@@ -72,11 +72,10 @@ impl Script {
         }
         self.answers.review(&host.sim.borrow(), registry.rules.len());
         let room = self.sim().state().room;
-        for (index, ruling) in registry.rulings.iter().enumerate() {
+        let positions = if is_everywhere { (0..registry.rulings.len()).collect() } else { registry.rulings_in(room) };
+        for &index in positions.iter() {
+            let ruling = &registry.rulings[index];
             let is_here = ruling.is_asked_in(room);
-            if !is_here && !is_everywhere && !ruling.is_a_watch {
-                continue;
-            }
             let (subject, group) = (registry.rules[ruling.rules.start].0, &registry.rules[ruling.rules.clone()]);
             if !is_wanted(subject) || self.answers.standing[index] || !is_here && self.can_wait(subject) {
                 continue;
@@ -162,7 +161,8 @@ impl Script {
         self.unobserved(|script| {
             let registry = host.registry.borrow();
             let room = script.sim().state().room;
-            let rulings = registry.rulings.iter().filter(|ruling| ruling.is_asked_in(room));
+            let positions = registry.rulings_in(room);
+            let rulings = positions.iter().map(|index| &registry.rulings[*index]);
             rulings.flat_map(|ruling| &registry.rules[ruling.rules.clone()]).try_for_each(|&(subject, callback)| {
                 if !script.is_for_show(subject) {
                     return Ok(());

@@ -1,6 +1,7 @@
 //! Which rules are asked together, and in which rooms.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::host::{Registry, Subject};
 use crate::action::Channel;
@@ -24,6 +25,14 @@ impl Ruling {
 }
 
 impl Registry {
+    /// The positions of the rulings that may be asked in a room. Those of the last room are remembered.
+    pub fn rulings_in(&self, room: RoomId) -> Rc<[usize]> {
+        let mut last = self.last_rulings.borrow_mut();
+        last.take_if(|(last_room, _)| *last_room != room);
+        let is_due = |index: &usize| self.rulings[*index].is_asked_in(room) || self.rulings[*index].is_a_watch;
+        last.get_or_insert_with(|| (room, (0..self.rulings.len()).filter(is_due).collect())).1.clone()
+    }
+
     /// Must be called once the level has loaded.
     pub fn group_rules(&mut self, world: &World) {
         self.rules.sort();

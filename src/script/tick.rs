@@ -80,7 +80,7 @@ impl Script {
 
     /// Ends the check for stray changes after each tick.
     pub fn trust(&mut self) {
-        self.runs = Some(vec![u8::MAX; self.host.registry.borrow().callbacks.len()]);
+        self.runs = Some(vec![0; self.host.registry.borrow().callbacks.len()]);
     }
 
     /// Whether a stray change has gone unnoticed. If so, it is undone, and every tick is checked from now on.

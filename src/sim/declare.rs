@@ -169,7 +169,7 @@ impl Sim {
         let state = ActorState::standing(actor.start, facing);
         let index = self.world.actors.len();
         if self.world.actors.position(name).is_some() {
-            return Err(format!("the actor `{name}` is declared twice"));
+            return Err(format!("the actor `{name}` is declared twice; a second one needs a `name` of its own"));
         }
         let home = self.world.scene.room_of(actor.start);
         self.add_figure(

@@ -167,6 +167,10 @@ impl Sim {
         &self.events
     }
 
+    pub fn retain_events(&mut self, keeps: impl FnMut(&Event) -> bool) {
+        self.events.retain(keeps);
+    }
+
     pub fn next_event(&mut self) -> Option<Event> {
         self.events.pop_front()
     }

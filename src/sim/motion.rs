@@ -20,6 +20,7 @@ struct Mover<'a> {
     stalled: SmallVec<[u32; 4]>,
     /// Whether a tween of a joint has begun or ended.
     relinked: bool,
+    has_begun_waiting: bool,
 }
 
 impl Target for Mover<'_> {
@@ -49,6 +50,10 @@ impl Target for Mover<'_> {
     fn cause(&mut self, effect: &Effect) {
         self.events.push_back(Event::Effect(effect.clone()));
     }
+
+    fn begin_waiting(&mut self) {
+        self.has_begun_waiting = true;
+    }
 }
 
 impl Sim {
@@ -72,11 +77,17 @@ impl Sim {
             true => SmallVec::new(),
             false => self.crossed_parts().iter().filter_map(joint).collect(),
         };
-        let mut mover = Mover { state: &mut self.state, events: &mut self.events, stalled, relinked: false };
+        let mut mover = Mover {
+            state: &mut self.state,
+            events: &mut self.events,
+            stalled,
+            relinked: false,
+            has_begun_waiting: false,
+        };
         let result = act(&mut mover);
-        let relinked = mover.relinked;
+        let Mover { relinked, has_begun_waiting, .. } = mover;
         self.note(relinked);
-        self.changed |= !self.events.is_empty();
+        self.changed |= has_begun_waiting || !self.events.is_empty();
         result
     }
 

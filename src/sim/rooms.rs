@@ -149,7 +149,7 @@ impl Sim {
         self.enter(self.player().map_or(usual, |player| self.world.scene.room_of(player.node)));
     }
 
-    /// What is in mid-step or mid-glide in the other rooms is finished at once, and all else there stands still.
+    /// In the other rooms, glides and steps through doors are finished at once, and all else stands still.
     fn enter(&mut self, room: RoomId) {
         let left = std::mem::replace(&mut self.state.room, room);
         if left == room {
@@ -164,8 +164,16 @@ impl Sim {
         }
         self.sort_runs();
         for actor in 0..self.state.actors.len() {
-            if !self.has_actor_here(actor) {
+            if self.has_actor_here(actor) || self.state.actors[actor].stride.is_none() {
+                continue;
+            }
+            if self.is_changing_rooms(actor) {
                 self.end_stride(actor);
+            } else {
+                // It takes this step again when the player is back, so that its handlers run in their own room.
+                self.state.actors[actor].stride = None;
+                self.state.actors[actor].route = None;
+                self.occupancy.forget();
             }
         }
         for follower in 0..self.state.follows.len() {

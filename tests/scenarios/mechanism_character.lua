@@ -20,6 +20,7 @@ end)
 scenario("the one who is left stops walking", "character", function(game)
   game:use "friend"
   game:walk("cellar/plate", { wait = false })
+  game:wait(0.3)
   game:use "friend"
   game:use "friend"
   expect.equal(game:where(), "[1, 0, 0] in cellar")

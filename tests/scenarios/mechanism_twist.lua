@@ -5,10 +5,7 @@ scenario("it leads onto the wall and back, and not onto the roof", "twist", func
   expect.equal(game:at(), "start")
 end)
 
-scenario("its slices turn by a quarter from end to end", "twist", function(game)
-  local first, last = game:prop "twist at brink 1", game:prop "twist at brink 30"
-  expect.near({ first.position, last.position }, { { 1.55, 0, 0 }, { 4.45, 0, 0 } })
-  local turn = 0
-  for axis = 1, 3 do turn = turn + math.abs(last.rotation[axis] - first.rotation[axis]) end
-  expect.near(turn, 87)
+scenario("it fills the gap from end to end", "twist", function(game)
+  local bar = game:prop "twist at brink"
+  expect.equal({ bar.position, bar.scale, bar.rotation }, { { 1.5, 0, 0 }, { 1, 1, 3 }, { 0, 90, 0 } })
 end)

@@ -4,7 +4,7 @@ use tribar::game::{Blueprint, Game, Move, Progress, Setting};
 use tribar::script::TweakValue;
 use tribar::verify::check::{Report, check, in_words, verdict_from};
 use tribar::verify::hint::{Hint, hint};
-use tribar::verify::solver::Effort;
+use tribar::verify::solver::{Effort, Solver};
 
 use crate::support::{Driven, LEVEL, Workshop, repository, set, tap, walk};
 
@@ -154,4 +154,64 @@ fn a_seed_is_kept_in_saves_and_recordings_and_set_on_the_command_line() {
     assert_eq!((resumed.ask("length"), resumed.at()), ("5".into(), "far".into()));
     let moves = resumed.replayable_moves().unwrap();
     assert!(moves.contains(&Move::Tweak("seed".into(), TweakValue::Number(305.0))), "{moves:?}");
+}
+
+/// A step of a story, with what it adds to the state's `told`, given where the player is.
+fn story_step(random: &mut fastrand::Rng, place: &mut u8, told: &mut String) -> String {
+    match random.u8(..8) {
+        0 => "action.say 'A line.'".into(),
+        1 => format!("action.delay({})", f64::from(random.u8(..3)) / 10.0),
+        2 => "action.tween(lamp, { position = { 0, 1, 0 } }, { time = 0.1, by = true })".into(),
+        3 => "action.wait(function() return true end)".into(),
+        4 => {
+            *place = random.u8(..4);
+            format!("action.walk(player, {{ {place}, 0, 0 }})")
+        }
+        5 => format!("action.parallel {{ action.delay(0.05), {} }}", story_step(random, place, told)),
+        6 => format!("action.sequence {{ action.sound 'tap', {} }}", story_step(random, place, told)),
+        _ => {
+            told.push_str(&place.to_string());
+            "action.call(function() state.told = state.told .. player:node():cell()[1] end)".into()
+        }
+    }
+}
+
+#[test]
+fn steps_in_any_order_run_to_the_end_whether_watched_skipped_or_solved() {
+    for seed in 0..150 {
+        let (mut random, mut place, mut told) = (fastrand::Rng::with_seed(seed), 0, "told".to_owned());
+        let steps: Vec<_> = (0..6).map(|_| story_step(&mut random, &mut place, &mut told)).collect();
+        let level = format!(
+            "scene.add {{ blocks = {{ {{ from = {{ 0, 0, 0 }}, to = {{ 3, 0, 0 }} }} }} }}
+             local player, lamp = level.player {{ at = {{ 0, 0, 0 }} }}, scene.prop {{ name = 'lamp' }}
+             local state = level.state {{ told = 'told' }}
+             local story = action.sequence {{ {}, action.call(function() level.win() end) }}
+             level.control {{ name = 'begin' }}:on('use', function() action.run(story, {{ block = true }}) end)",
+            steps.join(",\n")
+        );
+        let workshop = Workshop::with(&level);
+        let (mut watched, mut skipped) = (workshop.game(), workshop.game());
+        for game in [&mut watched, &mut skipped] {
+            game.play(&tap("begin")).unwrap();
+        }
+        (0..600).for_each(|_| watched.wait(1));
+        skipped.skip();
+        assert_eq!(watched.sim().state(), skipped.sim().state(), "{level}");
+        assert_eq!(watched.ask("state.told, level.outcome()"), format!("{told}\twon"), "{level}");
+        assert_eq!(checked(&level).solution.unwrap().verdict.uses(), Some(1), "{level}");
+    }
+}
+
+#[test]
+fn a_bird_in_one_room_adds_nothing_to_the_search_of_the_next() {
+    let states = |rooms| {
+        let level = long_chapter(rooms)
+            .replace("return plate", "require 'mechanisms.bird' { at = { 0, 0, -5 } } return plate")
+            .replace("{ at = { 0, 0, 5 } },", "{ at = { 0, 0, 5 } }, { from = { 0, 0, -5 }, to = { 1, 0, -5 } },");
+        let workshop = Workshop::with(&level);
+        let effort = Effort { thorough: false, ..Effort::default() };
+        Solver::new(&Blueprint::new(&workshop.level()), effort).unwrap().solve().states
+    };
+    let [two, three, four] = [2, 3, 4].map(states);
+    assert_eq!(four - three, three - two);
 }

@@ -1,10 +1,18 @@
 -- `level.options`: checks a mechanism's options, and blames the line that gave them.
 local native, kind_of = ...
 
+local function is_a_list(value)
+  for _, key in ipairs((native.sorted_keys(value))) do
+    if type(key) ~= "number" then return false end
+  end
+  return true
+end
+
 local function fits(value, wanted)
   local kind = kind_of(value) or type(value)
   for word in wanted:gmatch("%a+") do
     if word == kind or word == "any" then return true end
+    if word == "list" and kind == "table" and is_a_list(value) then return true end
     -- These can be given by name too.
     if word == "part" and kind == "string" then return true end
     if word == "node" and (kind == "string" or kind == "table") then return true end
@@ -28,6 +36,9 @@ return function(name, given, types)
     if type(wanted) ~= "string" then error("level.options: each type is a string, such as \"number?\"", 2) end
     if value == nil and wanted:sub(-1) ~= "?" then refuse("the option `" .. tostring(key) .. "` is missing") end
     if value ~= nil and not fits(value, wanted) then
+      if type(value) == "table" and wanted:find "list" then
+        refuse(("`%s` must be a list; put even a single item in braces of its own, as in { { … } }"):format(key))
+      end
       local expected = wanted:gsub("%?", ""):gsub("|", " or ")
       refuse(("`%s` must be of type %s, not %s"):format(key, expected, kind_of(value) or type(value)))
     end

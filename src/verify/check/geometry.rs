@@ -151,14 +151,20 @@ fn conditions(stage: &Stage, poses: &[State], seen: &[usize]) -> String {
             named = without;
         }
     }
+    // A ground has no name, so it goes by that of the control that turns it.
+    let name_of = |joint: usize| {
+        let mut controls = sim.world().controls.entries();
+        let mut turns_it = || controls.find(|(_, control)| control.joints().iter().any(|(other, _)| *other == joint));
+        match joints.name(joint) {
+            name if name.ends_with('/') => turns_it().map_or("the ground", |(name, _)| name),
+            name => name,
+        }
+    };
     let case = |stops: &Vec<i32>| {
         named
             .iter()
             .zip(stops)
-            .map(|(joint, stop)| match joints.name(*joint) {
-                name if name.ends_with('/') => format!("the ground = {stop}"),
-                name => format!("{name} = {stop}"),
-            })
+            .map(|(joint, stop)| format!("{} = {stop}", name_of(*joint)))
             .collect::<Vec<_>>()
             .join(" and ")
     };

@@ -257,7 +257,7 @@ impl Explorer {
             self.drop_idle_runs();
         }
         if self.stage.sim().is_arriving() {
-            self.stage.sim_mut().settle();
+            self.drop_unheard_events();
         }
         let sim = self.stage.script.sim();
         if self.findings.haste != Some(Haste::Pace) && goes_on(&sim) && self.has_a_pace_of_its_own(&sim) {
@@ -275,6 +275,19 @@ impl Explorer {
                 _ => {}
             }
         }
+    }
+
+    /// What others did on the player's last tick in a room would make the next room's search begin in many ways.
+    fn drop_unheard_events(&mut self) {
+        let (script, mut sim) = (&self.stage.script, self.stage.script.sim_mut());
+        sim.settle();
+        let player = sim.played();
+        sim.retain_events(|event| match *event {
+            Event::Leave { actor, .. } | Event::Enter { actor, .. } | Event::Step { actor, .. } => {
+                Some(actor) == player || script.listens(event)
+            }
+            _ => true,
+        });
     }
 
     fn drop_idle_runs(&mut self) {

@@ -23,7 +23,7 @@ pub(super) enum Haste {
 impl Haste {
     pub fn words(self) -> &'static str {
         match self {
-            Self::Pace => "a timer, a patrol or an action goes on while the player is free",
+            Self::Pace => "a timer, an action or somebody else's walk goes on while the player is free",
             Self::Cutscene => "a cutscene can be begun in mid-stride",
             Self::Walkers => "an actor can be sent on a walk while something else moves",
             Self::Walking => "a script can tell one long walk from many short ones",

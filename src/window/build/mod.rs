@@ -103,6 +103,9 @@ impl Builder {
         let source = history::editable_scene(game);
         let source = source.ok_or(match game.level().pack {
             crate::pack::Pack::Zip(_) => "build mode cannot write into a zip; unzip the pack, and play its folder",
+            _ if game.sim().world().scene.has_rooms() => {
+                "build mode edits a scene file, and this room loads none of the pack's; give it a `scene.load`"
+            }
             _ => "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
         })?;
         let sim = game.sim();

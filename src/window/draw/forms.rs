@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::triangles::{Corner, Triangles};
 use crate::scene::{Form, Piece};
@@ -64,11 +64,33 @@ impl Triangles {
         }
     }
 
+    /// A box whose top is turned by an angle, and is `top` wide on each side of its middle.
+    fn twisted_box(&mut self, angle: f32, top: f32) {
+        const BANDS: usize = 24;
+        let turn = |height: f32| Quat::from_rotation_y(angle * height);
+        let point = |corner: Vec3, height: f32| turn(height) * corner * (0.5 + (top - 0.5) * height) + Vec3::Y * height;
+        let square = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x, 0.0, z));
+        self.flat(square.map(|corner| point(corner, 0.0)), Vec3::NEG_Y);
+        self.flat(square.map(|corner| point(corner, 1.0)), Vec3::Y);
+        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)].map(|(a, b)| (square[a], square[b])) {
+            for band in 0..BANDS {
+                let [low, high] = [band, band + 1].map(|edge| edge as f32 / BANDS as f32);
+                let corner = |(corner, height)| Corner {
+                    at: point(corner, height),
+                    normal: turn(height) * (a + b),
+                    shadow: 0.0,
+                };
+                self.polygon(&[(a, low), (b, low), (b, high), (a, high)].map(corner));
+            }
+        }
+    }
+
     /// Adds a piece of a model that stands at `place`.
     pub fn piece(&mut self, piece: &Piece, place: Affine3A) {
         self.place(place * piece.place());
         let (top, sides) = (piece.taper / 2.0, (8.0 + 16.0 * piece.size.x.max(piece.size.z)).min(40.0) as usize);
         match piece.form {
+            Form::Box if piece.twist != 0.0 => self.twisted_box(piece.twist.to_radians(), top),
             Form::Box => {
                 let square = |half: f32, y| {
                     [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x * half, y, z * half))

@@ -73,6 +73,10 @@ pub(super) fn hint_words(sim: &Sim, hint: &Hint) -> String {
         let (joint, _) = world.controls[world.controls.position(name)?].joints().first()?;
         Some(world.joints[*joint].hinge)
     };
+    let moves_the_ground = |name: &str| {
+        let joint = world.controls.position(name).and_then(|control| world.controls[control].joints().first());
+        joint.is_some_and(|(joint, _)| world.scene.is_ground(world.joints[*joint].part))
+    };
     let landmark = |spot: &Spot| {
         let anchor = Anchor::Node(world.scene.node(spot).ok()?);
         let model = world.figures.iter().filter(|figure| figure.anchor == anchor).find_map(|figure| figure.model)?;
@@ -92,6 +96,7 @@ pub(super) fn hint_words(sim: &Sim, hint: &Hint) -> String {
         Move::Walk(spot) if let Some(thing) = landmark(spot) => format!("go to the {thing} in the ring"),
         Move::Walk(_) => "walk to the ring".to_owned(),
         Move::Use(name, Some(Setting::Node(_))) => format!("lead the {} to the ring", local(name)),
+        Move::Use(name, _) if moves_the_ground(name) => "drag the ground, to see it from another side".to_owned(),
         Move::Use(name, _) if let Some(turns) = turns(name) => {
             format!("{} the {} onto the dots", if turns { "turn" } else { "slide" }, local(name))
         }

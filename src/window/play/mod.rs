@@ -281,7 +281,12 @@ impl Session {
         self.viewer.update(&sim, size, seconds, false);
         if has_moved_on {
             self.hand.rings.clear();
-            self.builder.take_if(|builder| builder.renew(game).is_err());
+            if let Some(Err(why)) = self.builder.as_mut().map(|builder| builder.renew(game)) {
+                // The overlay keeps the way back to the other rooms open.
+                self.builder = None;
+                self.panels.overlay = true;
+                self.messages.notice(&why);
+            }
             services.announcements.push(format!("room {}", sim.world().scene.rooms.name(sim.state().room)));
         }
         let is_playing = self.builder.is_none() && self.viewer.view.orbit == glam::Affine3A::IDENTITY;

@@ -130,9 +130,9 @@ impl Window<'_> {
         }
     }
 
-    /// Whether such a line has come. All that have are taken.
-    pub fn has_said(&self, words: &str) -> bool {
-        self.lines.try_iter().any(|line| line.contains(words))
+    /// Takes the lines that have come, without waiting for any.
+    pub fn lines_so_far(&self) -> Vec<String> {
+        self.lines.try_iter().collect()
     }
 
     /// The widget of this name that is in sight now.

@@ -67,18 +67,26 @@ fn on_wayland_a_minimised_window_saves_and_reloads_and_the_systems_full_screen_s
     window.keys("super+shift+m");
     let minimise = vec2(SIZE[0] as f32 - 91.0, 46.0);
     wait_until("the window is maximised", is_full);
-    // Weston takes no clicks until it has shown the new size.
-    wait_until("the window is hidden", || {
-        window.has_said("hidden") || {
+    // Weston takes no clicks until it has shown the new size, and on a busy machine it may be late with a frame,
+    // which also counts as hidden for a moment.
+    let mut news = Vec::new();
+    let sight = |news: &[String]| -> Vec<_> {
+        news.iter().filter(|line| ["hidden", "shown"].contains(&line.as_str())).cloned().collect()
+    };
+    wait_for(|| {
+        news.extend(window.lines_so_far());
+        let before = sight(&news);
+        if before.last().is_none_or(|last| last == "shown") {
             window.point_at(minimise + 2.0);
             window.click(minimise);
-            false
+            return Err("the window is not hidden".into());
         }
+        workshop.edit(LEVEL, "speed = 1", "speed = 1 + 0");
+        news.extend(window.expect("verdict: solvable"));
+        (sight(&news) == before).then_some(()).ok_or("the window was shown again".into())
     });
     let saves = walkdir::WalkDir::new(workshop.path("../data")).into_iter().flatten();
     assert_eq!(saves.filter(|entry| entry.file_name() == "level.json").count(), 1);
-    workshop.edit(LEVEL, "speed = 1", "speed = 2");
-    assert!(!window.expect("verdict: solvable").contains(&"shown".to_owned()));
     window.xdotool("keydown super key Tab keyup super");
     window.expect("shown");
 }

@@ -50,3 +50,28 @@ fn no_sound_stops_the_others_and_a_failed_device_is_opened_again() {
     wait_until("the loud sound is heard", || read("heard").chunks_exact(2).any(is_loud));
     window.quit();
 }
+
+#[test]
+fn music_loops_in_place_of_the_ambience_and_fades_out() {
+    let level = "local state = level.state { music = false } sound.music(function() return state.music end)";
+    let (desk, workshop) = (Desk::new(), Workshop::with(level));
+    workshop.write("../alsa.conf", DEVICE);
+    workshop.write("sounds/ambience.wav", wav(8000, 1, 1, 440.0));
+    workshop.write("sounds/theme.wav", wav(44_100, 1, 441, 1000.0));
+    let mut command = workshop.command(&["play", "--verbose", "level"]);
+    command.env("ALSA_CONFIG_PATH", "../alsa.conf");
+    let window = desk.open(command, "opened level");
+    // The loudest sample of the last half second, which is many times the theme's length.
+    let peak = || {
+        let heard = std::fs::read(workshop.path("heard")).unwrap_or_default();
+        let samples = heard.chunks_exact(2).rev().take(44_100).map(|bytes| i16::from_le_bytes([bytes[0], bytes[1]]));
+        samples.max().unwrap_or_default()
+    };
+    for (music, is_loud) in [("'theme'", true), ("false", false), ("'morning'", true)] {
+        window.keys("F4");
+        window.xdotool(&format!("type state.music={music}"));
+        window.keys("Return F4");
+        wait_until(&format!("{music} is heard"), || if is_loud { peak() > 500 } else { peak() < 10 });
+    }
+    window.quit();
+}

@@ -79,6 +79,14 @@ pub fn in_words(moves: &[Move]) -> String {
     Some(phrases(moves).join(", ")).filter(|words| !words.is_empty()).unwrap_or_else(|| "no move at all".into())
 }
 
+/// The same for a corner of the window, which has room only for the end of a long way.
+fn in_few_words(moves: &[Move]) -> String {
+    match &phrases(moves)[..] {
+        [_, _, .., before, last] => format!("…, {before}, {last}"),
+        _ => in_words(moves),
+    }
+}
+
 /// Whether a chapter can be won from a place within it. That takes only the rooms that lie ahead.
 pub fn verdict_from(blueprint: &Blueprint, place: &Checkpoint, effort: Effort) -> Option<(String, bool)> {
     let mut solver = Solver::new(blueprint, Effort { thorough: false, found: &|_| {}, ..effort }).ok()?;
@@ -86,7 +94,7 @@ pub fn verdict_from(blueprint: &Blueprint, place: &Checkpoint, effort: Effort) -
     let solution = solver.solve();
     if let Some(mishap) = solution.mishaps.first() {
         return Some((
-            format!("from here, error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()),
+            format!("from here, error after {}: {}", in_few_words(&mishap.moves), mishap.fault.headline()),
             false,
         ));
     }
@@ -108,12 +116,12 @@ pub fn verdict(blueprint: &Blueprint, effort: Effort) -> (String, bool) {
     let solution = solver.solve();
     let survey = solution.verdict.uses().map(|_| solver.survey(&solution, false));
     if let Some(mishap) = solution.mishaps.iter().chain(survey.iter().flat_map(|survey| &survey.mishaps)).next() {
-        return (format!("error after {}: {}", in_words(&mishap.moves), mishap.fault.headline()), false);
+        return (format!("error after {}: {}", in_few_words(&mishap.moves), mishap.fault.headline()), false);
     }
     match (&solution.verdict, survey.and_then(|survey| survey.dead_end)) {
         (Verdict::Solved(moves), None) => (format!("solvable in {}", counted(count_uses(moves), "move")), true),
         (Verdict::Solved(moves), Some(dead_end)) => {
-            let (uses, way) = (counted(count_uses(moves), "move"), in_words(&dead_end.moves));
+            let (uses, way) = (counted(count_uses(moves), "move"), in_few_words(&dead_end.moves));
             (
                 format!(
                     "solvable in {uses}, but {} dead end after {way}",

@@ -54,7 +54,7 @@ impl Session {
             ui.pin(stock::note(&text, 520.0, Style::new(13.0, WHITE)).named("pointed at"), at + 16.0, Vec2::ZERO);
         }
         let notes = self.messages.notes(self.live.broken.as_ref(), (ui.size.x - 610.0).clamp(600.0, 900.0));
-        ui.pin(notes.max_width(ui.size.x - 20.0), vec2(ui.size.x / 2.0, 62.0), vec2(0.5, 0.0));
+        ui.pin(notes.max_width(ui.size.x - 20.0), vec2(ui.size.x / 2.0, 68.0), vec2(0.5, 0.0));
     }
 
     /// The caption, and below it the buttons of an ending or of tap controls.
@@ -104,7 +104,7 @@ impl Session {
             ];
             if self.live.game.as_ref().is_some_and(Game::can_skip) {
                 let skip = stock::panel("skip", 3.0, stock::button("Skip (S)", 28.0, false, Command::Skip).width(84.0));
-                ui.pin(skip, vec2(ui.size.x - 14.0, 56.0), Vec2::X);
+                ui.pin(skip, vec2(ui.size.x - 14.0, 68.0), Vec2::X);
             }
             ui.pin(Element::row(4.0, buttons).named("corner"), ui.size - 13.0, Vec2::ONE);
         }

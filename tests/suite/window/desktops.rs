@@ -8,6 +8,10 @@ use tribar::window::pixel_of;
 use super::desk::{Desk, SIZE};
 use crate::support::{BRIDGE, LEVEL, Running, Workshop, run, wait_for, wait_until};
 
+/// Weston's software renderer can crash as it fades out a window that has closed, and a stray click on its panel
+/// would start programs.
+const SETTINGS: &str = "[shell]\npanel-position=none\nstartup-animation=none\nclose-animation=none\n";
+
 /// Weston, in a window that fills a desk, so that it has a keyboard and a pointer.
 struct Weston {
     _server: Running,
@@ -18,8 +22,10 @@ impl Weston {
     fn on(desk: &Desk) -> Self {
         let (folder, mut server) = (tempfile::tempdir().unwrap(), desk.attend(Command::new("weston")));
         server.args(["--backend=x11-backend.so", "--use-pixman", "--width=1280", "--height=720", "--socket=wayland"]);
+        std::fs::write(folder.path().join("weston.ini"), SETTINGS).unwrap();
         server
-            .args(["--no-config", "--idle-time=0"])
+            .arg("--idle-time=0")
+            .env("XDG_CONFIG_HOME", folder.path())
             .env("XDG_RUNTIME_DIR", folder.path())
             .env_remove("WAYLAND_DISPLAY");
         let server =
@@ -63,10 +69,8 @@ fn on_wayland_a_minimised_window_saves_and_reloads_and_the_systems_full_screen_s
 
     window.keys("Right");
     window.expect("arrived");
-    // A maximised window has its title bar at the top of the desk, under Weston's own.
-    window.keys("super+shift+m");
-    let minimise = vec2(SIZE[0] as f32 - 91.0, 46.0);
-    wait_until("the window is maximised", is_full);
+    // A maximised window has its title bar at the top of the desk.
+    let minimise = vec2(SIZE[0] as f32 - 91.0, 16.0);
     // Weston takes no clicks until it has shown the new size, and on a busy machine it may be late with a frame,
     // which also counts as hidden for a moment.
     let mut news = Vec::new();
@@ -77,7 +81,12 @@ fn on_wayland_a_minimised_window_saves_and_reloads_and_the_systems_full_screen_s
         news.extend(window.lines_so_far());
         let before = sight(&news);
         if before.last().is_none_or(|last| last == "shown") {
-            window.point_at(minimise + 2.0);
+            if !is_full() {
+                window.keys("super+shift+m");
+                wait_until("the window is maximised", is_full);
+            }
+            // Weston adds up the pointer's moves, and can lose some. A sweep into a corner sets it right.
+            window.xdotool("mousemove 1279 719 mousemove 0 0");
             window.click(minimise);
             return Err("the window is not hidden".into());
         }

@@ -93,10 +93,11 @@ pub(super) fn summary(solution: &Solution) -> String {
 pub(super) fn run(arguments: &Solve) -> Exit {
     let level = find_level(&arguments.level)?;
     must_be_new(arguments.scenario.as_ref())?;
-    let game = graph::tweaked(&level, &arguments.tweaks)?;
-    let blueprint = game.blueprint();
+    // The game is not kept, since a large level's graph takes much memory.
+    let (blueprint, tweaking) =
+        graph::tweaked(&level, &arguments.tweaks).map(|game| (game.blueprint().clone(), game.moves().to_vec()))?;
     let solution = with_progress(level.name(), arguments.budget, |effort| {
-        Ok::<_, Fault>(Solver::new(blueprint, effort)?.solve())
+        Ok::<_, Fault>(Solver::new(&blueprint, effort)?.solve())
     })?;
     if arguments.json {
         terminal::say_json(&solution_json(&solution));
@@ -113,7 +114,7 @@ pub(super) fn run(arguments: &Solve) -> Exit {
             let text = scenario_text(
                 &format!("{} can be won", level.name()),
                 level.name(),
-                &[game.moves(), moves].concat(),
+                &[&tweaking[..], moves].concat(),
                 &wins,
             );
             pack::create(path, text.as_bytes())?;

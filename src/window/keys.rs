@@ -55,7 +55,7 @@ impl KeyPress {
         let is_sign = self.character.is_some_and(|own| own.is_ascii());
         self.character
             .into_iter()
-            .chain(self.by_place.filter(|place| !is_plain && !(is_sign && place.is_ascii_alphabetic())))
+            .chain(self.by_place.filter(|place| !(is_plain || is_sign && place.is_ascii_alphabetic())))
     }
 
     /// The digit on its key. AZERTY types another sign there unless Shift is held.

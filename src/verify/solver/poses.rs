@@ -29,10 +29,13 @@ impl Pose {
     }
 }
 
+/// A pose, and a packed state that has it.
+type Example = (Vec<i32>, Box<[u8]>);
+
 #[derive(Default)]
 pub(super) struct Poses {
     /// A packed state for each pose, and for each place of the actors that carry parts.
-    packed: [Vec<(Vec<i32>, Box<[u8]>)>; 2],
+    packed: [Vec<Example>; 2],
     /// By room, and by which of the two.
     seen: FxHashMap<(i32, usize), FxHashSet<Vec<i32>>>,
 }

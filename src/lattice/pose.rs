@@ -28,6 +28,13 @@ impl Pose {
         Self { axes, shift: (doubled_pivot - turn.cell(doubled_pivot)) / 2 }
     }
 
+    /// A reflection that reverses one axis. No part has such a pose, but an edit of blocks may.
+    pub fn mirrored(axis: usize) -> Self {
+        let mut axes = Dir::POSITIVE;
+        axes[axis] = -axes[axis];
+        Self { axes, shift: IVec3::ZERO }
+    }
+
     /// Whether quarter turns about this axis and pivot keep cells on the lattice.
     pub fn can_turn(axis: Dir, doubled_pivot: IVec3) -> bool {
         (doubled_pivot.element_sum() - doubled_pivot[axis.axis()]) % 2 == 0
@@ -52,6 +59,10 @@ impl Pose {
     /// The cell that [`Self::cell`] takes to `cell`.
     pub fn local_cell(&self, cell: Cell) -> Cell {
         Cell::from_array(self.axes.map(|image| image.vector().dot(cell - self.shift)))
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self { axes: Dir::POSITIVE.map(|dir| self.local_dir(dir)), shift: self.local_cell(Cell::ZERO) }
     }
 
     /// `inner` first, then this one.

@@ -85,10 +85,12 @@ impl Command {
 
     pub fn of_key(key: &KeyPress, is_building: bool) -> Option<Self> {
         let by = if key.has_shift { -1 } else { 1 };
-        if let Some(named) = key.named {
+        if let Some(way) = key.named.and_then(way_of_a_move).filter(|_| is_building && key.has_shift) {
+            return Some(Self::Choose(Choice::Move(way)));
+        } else if let Some(named) = key.named {
             return Self::of_named_key(named, by, is_building);
         } else if key.has_control {
-            return key.characters().find_map(|character| Self::of_chord(character, by));
+            return key.characters().find_map(|character| Self::of_chord(character, by, is_building));
         }
         let choice = |character| Choice::of_character(character, by).filter(|_| is_building).map(Self::Choose);
         let tool = key.digit().and_then(Choice::of_digit).filter(|_| is_building).map(Self::Choose);
@@ -127,10 +129,12 @@ impl Command {
     }
 
     /// A character with Control.
-    fn of_chord(character: char, by: isize) -> Option<Self> {
+    fn of_chord(character: char, by: isize, is_building: bool) -> Option<Self> {
         match character {
             'q' => Some(Self::Quit),
             's' => Some(Self::Save),
+            'c' if is_building => Some(Self::Choose(Choice::Copy)),
+            'v' if is_building => Some(Self::Choose(Choice::Paste)),
             'z' | 'y' | '+' | '=' | '-' => Self::of_character(character, by),
             _ => None,
         }
@@ -151,6 +155,16 @@ impl Command {
             '-' => Self::Zoom(0.8),
             _ => return None,
         })
+    }
+}
+
+/// Which way a key moves the selection, with Shift.
+fn way_of_a_move(key: NamedKey) -> Option<Dir> {
+    match (key, Command::of_named_key(key, 1, false)) {
+        (_, Some(Command::Step(way))) => Some(way),
+        (NamedKey::PageUp, _) => Some(Dir::PosY),
+        (NamedKey::PageDown, _) => Some(Dir::NegY),
+        _ => None,
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::IVec3;
 use proptest::prelude::*;
-use tribar::lattice::Dir;
+use tribar::lattice::{Dir, Pose};
 use tribar::pack::{Files, Pack, Source};
 use tribar::scene::Scene;
-use tribar::scene::edit::{Edit, Region, Span, apply};
+use tribar::scene::edit::{Copied, Edit, Region, Span, apply};
 
 use crate::support::seeded;
 
@@ -72,13 +72,25 @@ fn an_edit_changes_only_what_it_is_about() {
             "\n    # odd",
         ),
         (Edit::Pivot("arm".into(), [2.5, 2.0, 2.5].into()), "pivot = [2, 2, 2]", "pivot = [2.5, 2, 2.5]"),
-        (Edit::ShiftMark("start".into(), IVec3::X), "start = [0, 0, 0]", "start = [1, 0, 0]"),
+        (Edit::MoveMark("start".into(), Pose::shifted(IVec3::X)), "start = [0, 0, 0]", "start = [1, 0, 0]"),
         (
             Edit::Mark { name: "a \"b\"".into(), at: IVec3::ZERO, face: Dir::PosZ, part: None },
             "# home\n",
             "# home\n'a \"b\"' = { at = [0, 0, 0], face = \"+z\" }\n",
         ),
-        (Edit::MakePart("lift".into()), "[marks]", "[parts.lift]\nblocks = []\n\n[marks]"),
+        (
+            Edit::MakePart("lift".into(), "roof".into()),
+            "[marks]",
+            "[parts.lift]\ncolor = \"roof\"\nblocks = []\n\n[marks]",
+        ),
+        (Edit::MovePivot("arm".into(), Pose::mirrored(0)), "pivot = [2, 2, 2]", "pivot = [-2, 2, 2]"),
+        (
+            Edit::MoveMark("start".into(), Pose::turned(Dir::PosX, 1, IVec3::ZERO)),
+            "start = [0, 0, 0]",
+            "start = { at = [0, 0, 0], face = \"+z\" }",
+        ),
+        (Edit::Palette("frost".into()), "'dawn'", "\"frost\""),
+        (Edit::Water(Some(-1.5)), "]\n\n[parts", "]\nwater = -1.5\n\n[parts"),
     ];
     for (edit, old, new) in cases {
         let (expected, edits) = (TEXT.replace(old, new), [edit]);
@@ -87,10 +99,74 @@ fn an_edit_changes_only_what_it_is_about() {
     }
 }
 
+#[test]
+fn a_palettes_changes_and_the_waters_comments_stay() {
+    let text = "# the sea\nwater = -2 # deep\n\n[palette]\nlike = 'dusk'\nroof = '#112233'\n";
+    let edited = apply(text, &[Edit::Water(None), Edit::Palette("frost".into())]).unwrap();
+    assert_eq!(edited, "# the sea\n# deep\n\n[palette]\nlike = \"frost\"\nroof = '#112233'\n");
+}
+
+/// Boxes, slopes, and two ornaments in one cell that a turn takes into each other's places.
+const TOWER: &str = "blocks = [
+  { from = [0, 0, 0], to = [2, 0, 1], color = '#102030' }, # floor
+  { at = [0, 1, 0], shape = 'stairs', facing = '-z' },
+  { at = [2, 1, 1], shape = 'ramp', facing = '+y', up = '+x', walk = false },
+  { at = [1, 0, 0], shape = 'window' },
+  { at = [1, 0, 0], shape = 'window', facing = '+x' },
+  { at = [1, 0, 1], shape = 'rose', facing = '+y' },
+]";
+
+fn compiled(text: &str) -> std::sync::Arc<Scene> {
+    Scene::compile(&Source::typed("scene", text), &mut Files::new(Pack::Builtin))
+        .unwrap_or_else(|fault| panic!("{fault}\n{text}"))
+}
+
+/// All that there is to say of each block after a move, in order.
+fn blocks_moved(text: &str, by: &Pose) -> Vec<String> {
+    let scene = compiled(text);
+    let describe = |block: &tribar::scene::Block| {
+        let bearings = (scene.shape_name(block) != "cube").then(|| [block.facing, block.up].map(|way| by.dir(way)));
+        format!("{} {} {bearings:?} {:?} {}", by.cell(block.cell), scene.shape_name(block), block.paint, block.walk)
+    };
+    let mut blocks: Vec<_> = scene.blocks.iter().map(describe).collect();
+    blocks.sort();
+    blocks
+}
+
+#[test]
+fn moved_and_pasted_entries_make_the_moved_blocks() {
+    let scene = compiled(TOWER);
+    let regions: Vec<_> = (scene.blocks.iter())
+        .map(|block| Region {
+            shape: Some(scene.shape_name(block).into()),
+            facing: Some(block.facing),
+            ..region("", Span::new(block.cell, block.cell))
+        })
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let mut by = Pose::shifted(IVec3::from_array([0; 3].map(|_| random.i32(-1..2))));
+        for _ in 0..random.u8(..3) {
+            by = by.after(&Pose::turned(Dir::ALL[random.usize(..6)], 1, IVec3::X * 2));
+        }
+        if random.bool() {
+            by = by.after(&Pose::mirrored(random.usize(..3)));
+        }
+        assert_eq!(by.inverse().after(&by), Pose::IDENTITY);
+        let moved = apply(TOWER, &[Edit::Move(regions.clone(), by)]).unwrap();
+        assert_eq!(blocks_moved(&moved, &Pose::IDENTITY), blocks_moved(TOWER, &by), "{moved}");
+        assert!(moved.contains("# floor"), "{moved}");
+
+        let mut copied = Copied::default();
+        copied.add(TOWER, &regions, &by).unwrap();
+        let pasted = apply("", &[Edit::Paste(copied, String::new(), by.inverse())]).unwrap();
+        assert_eq!(blocks_moved(&pasted, &Pose::IDENTITY), blocks_moved(TOWER, &Pose::IDENTITY), "{pasted}");
+    }
+}
+
 /// The colour of each block, by its part and cell.
 fn blocks(text: &str) -> BTreeMap<(String, [i32; 3]), String> {
-    let scene = Scene::compile(&Source::typed("scene", text), &mut Files::new(Pack::Builtin))
-        .unwrap_or_else(|fault| panic!("{fault}\n{text}"));
+    let scene = compiled(text);
     scene
         .blocks
         .iter()

@@ -20,6 +20,28 @@ pub(super) fn set_triple(item: &mut Item, numbers: DVec3) {
     *item = toml_edit::value(array);
 }
 
+/// Gives a key of a table a value, and keeps the comment beside the old one.
+pub(super) fn set_value(table: &mut Item, key: &str, mut value: Value) -> Option<()> {
+    let keys = table.as_table_like_mut()?;
+    match keys.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => {
+            keys.insert(key, Item::Value(value));
+            if let Some(inline) = table.as_inline_table_mut() {
+                inline.fmt();
+            }
+        }
+    }
+    Some(())
+}
+
+pub(super) fn set_word(table: &mut Item, key: &str, word: &str) -> Option<()> {
+    set_value(table, key, word.into())
+}
+
 pub(super) fn span_of(entry: &Item) -> Option<Span> {
     let corner = |key| triple(entry.get("at").or(entry.get(key))?).map(|corner| corner.as_ivec3());
     Some(Span::new(corner("from")?, corner("to")?))

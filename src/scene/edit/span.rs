@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use crate::lattice::Cell;
+use crate::lattice::{Cell, Pose};
 use crate::maps::FxHashSet;
 
 /// Both corners are part of it.
@@ -28,6 +28,16 @@ impl Span {
 
     pub fn shifted(self, by: IVec3) -> Self {
         Self { low: self.low + by, high: self.high + by }
+    }
+
+    pub fn moved(self, by: &Pose) -> Self {
+        Self::new(by.cell(self.low), by.cell(self.high))
+    }
+
+    /// The smallest box that holds some cells, if there are any.
+    pub fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
+        let spans = cells.into_iter().map(|cell| Self::new(cell, cell));
+        spans.reduce(|a, b| Self { low: a.low.min(b.low), high: a.high.max(b.high) })
     }
 
     pub fn overlap(self, other: Self) -> Option<Self> {

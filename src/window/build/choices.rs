@@ -3,10 +3,10 @@
 use glam::IVec3;
 
 use super::{Builder, Edits, Prompt, selection};
-use crate::lattice::Dir;
+use crate::lattice::{Dir, Pose};
 use crate::limits;
-use crate::scene::Role;
 use crate::scene::edit::Edit;
+use crate::scene::{Paint, Palette, Role};
 use crate::sim::Sim;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub enum Tool {
     Join,
     Mark,
     Pivot,
+    /// It is taken up by pasting, and has no button among the others.
+    Paste,
 }
 
 impl Tool {
@@ -41,6 +43,7 @@ impl Tool {
             Self::Join => "Click the end of the path that stays.",
             Self::Mark => "Click a face to name it. A name that exists moves there.",
             Self::Pivot => "Click the block that the chosen part turns about. With Shift, the nearest corner.",
+            Self::Paste => "Click where the copy goes. It is added to the chosen part.",
         }
     }
 }
@@ -62,6 +65,18 @@ pub enum Choice {
     Delete,
     /// Along the line of sight, toward the eye.
     Slide(isize),
+    /// By one cell.
+    Move(Dir),
+    /// By quarter turns about the upright.
+    Turn(isize),
+    /// Reverses this axis.
+    Mirror(usize),
+    Copy,
+    Paste,
+    /// A position among the built-in ones.
+    Palette(usize),
+    /// Raises or lowers it by a cell. Below the lowest block, there is none.
+    Water(isize),
     Orbit(isize),
 }
 
@@ -78,6 +93,8 @@ impl Choice {
             'c' => Self::NextColor,
             'p' => Self::Part(by),
             'n' => Self::NewPart,
+            't' => Self::Turn(by),
+            'm' => Self::Mirror(if by > 0 { 0 } else { 2 }),
             '[' => Self::Slide(-1),
             ']' => Self::Slide(1),
             ',' => Self::Orbit(-1),
@@ -91,6 +108,22 @@ impl Choice {
 fn cycle<T: PartialEq + Copy>(items: &[T], now: T, by: isize) -> T {
     items[(items.iter().position(|item| *item == now).unwrap_or(0) as isize + by).rem_euclid(items.len() as isize)
         as usize]
+}
+
+/// The height of the water after it has moved by some cells. It begins just above the lowest blocks.
+fn water_moved(sim: &Sim, by: isize) -> Option<f64> {
+    let scene = &sim.world().scene;
+    let lowest = scene.blocks[scene.blocks_of(sim.state().room)].iter().map(|block| block.cell.y).min().unwrap_or(0);
+    let foot = f64::from(lowest) - 0.5;
+    Some(sim.scenery().water.map_or(foot - 1.0, f64::from) + by as f64).filter(|height| *height >= foot)
+}
+
+/// The colour that the fewest of the room's parts have, of those that stand out from stone.
+fn unused_color(sim: &Sim) -> &'static str {
+    let parts = || sim.world().scene.parts.iter().filter(|part| part.room == sim.state().room);
+    let choices = [("accent", Role::Accent), ("roof", Role::Roof), ("plant", Role::Plant), ("trim", Role::Trim)];
+    let users = |role| parts().filter(|part| part.paint == Some(Paint::Role(role))).count();
+    choices.into_iter().min_by_key(|(_, role)| users(*role)).map_or("accent", |(name, _)| name)
 }
 
 impl Builder {
@@ -115,12 +148,25 @@ impl Builder {
                 let parts =
                     (0..scene.parts.len()).filter(|part| scene.parts[*part].room == room && !scene.is_ground(*part));
                 let names: Vec<_> = [""].into_iter().chain(parts.map(|part| scene.written_name(part))).collect();
-                self.part = cycle(&names, &self.part, by).to_owned()
+                self.part = cycle(&names, &self.part, by).to_owned();
+                self.find_stops(sim);
             }
             Choice::NewPart => self.prompt = Some(Prompt::Part),
             Choice::Give => return self.give(sim, &self.part.clone()),
             Choice::Delete => return Ok(selection::removal(scene, &self.chosen(sim)?)),
-            Choice::Slide(by) => return self.shift(sim, &self.chosen(sim)?, IVec3::splat(by as i32)),
+            Choice::Slide(by) => {
+                return self.move_blocks(sim, &self.chosen(sim)?, &Pose::shifted(IVec3::splat(by as i32)));
+            }
+            Choice::Move(way) => return self.move_blocks(sim, &self.chosen(sim)?, &Pose::shifted(way.vector())),
+            Choice::Turn(by) => return self.turn_in_place(sim, &Pose::turned(Dir::PosY, by as i32, IVec3::ZERO)),
+            Choice::Mirror(axis) => return self.turn_in_place(sim, &Pose::mirrored(axis)),
+            Choice::Copy => self.copy(sim)?,
+            Choice::Paste if self.clipboard.is_none() => return Err("copy some blocks first".into()),
+            Choice::Paste => self.tool = Tool::Paste,
+            Choice::Palette(index) => {
+                return Ok(Palette::names().nth(index).map(|name| Edit::Palette(name.into())).into_iter().collect());
+            }
+            Choice::Water(by) => return Ok(vec![Edit::Water(water_moved(sim, by))]),
             Choice::Orbit(_) => {}
         }
         Ok(Vec::new())
@@ -149,6 +195,6 @@ impl Builder {
         }
         let given = if self.selection.is_empty() { Vec::new() } else { self.give(sim, &name)? };
         self.part.clone_from(&name);
-        Ok([vec![Edit::MakePart(name)], given].concat())
+        Ok([vec![Edit::MakePart(name, unused_color(sim).into())], given].concat())
     }
 }

@@ -2,6 +2,7 @@
 //! moment, so that nothing saved meanwhile in an editor is lost.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::fault::Fault;
 use crate::game::{Blueprint, Game};
@@ -20,19 +21,44 @@ pub struct History {
     future: Vec<Step>,
 }
 
-pub(super) fn editable_scene(game: &Game) -> Option<std::sync::Arc<pack::Source>> {
-    game.script().scenes(game.sim().state().room).into_iter().find(|source| source.disk.is_some())
+/// The first scene file of the present room that is the pack's own, or why there is none.
+pub(super) fn editable_scene(game: &Game) -> Result<Arc<pack::Source>, &'static str> {
+    let source = game.script().scenes(game.sim().state().room).into_iter().find(|source| source.disk.is_some());
+    source.ok_or(match game.level().pack {
+        pack::Pack::Zip(_) => "build mode cannot write into a zip; unzip the pack, and play its folder",
+        _ if game.sim().world().scene.has_rooms() => {
+            "build mode edits a scene file, and this room loads none of the pack's; give it a `scene.load`"
+        }
+        _ => "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
+    })
+}
+
+/// Why edits are not made, in terms of what they would have done. `fault` is why the level would not load.
+fn refusal(edits: &[Edit], fault: &Fault) -> Fault {
+    let lost_mark = edits.iter().find_map(|edit| match edit {
+        Edit::RemoveMark(name)
+            if [format!("`{name}`"), format!("/{name}`")].iter().any(|it| fault.message.contains(it)) =>
+        {
+            Some(name)
+        }
+        _ => None,
+    });
+    Fault::new(match (lost_mark, fault.sites.first()) {
+        (Some(name), _) => format!("move the mark “{name}” first, with the Mark tool: the script needs it"),
+        (None, Some(site)) => format!("not done, since {site} needs that as it is: {}", fault.message),
+        (None, None) => format!("not done: {}", fault.message),
+    })
 }
 
 impl History {
     /// Refuses edits after which the level would not load.
     pub fn write(&mut self, game: &Game, edits: &[Edit]) -> Result<(), Fault> {
-        let path = editable_scene(game).and_then(|source| source.disk.clone()).unwrap_or_default();
+        let path = editable_scene(game).map_err(Fault::new)?.disk.clone().unwrap_or_default();
         let texts = pack::rewrite(&path, |text| {
             let edited = edit::apply(text, edits)?;
             let mut trial: Blueprint = game.blueprint().clone();
             trial.files.substitute(&path, &edited);
-            trial.stage().map(|_| edited).map_err(|fault| Fault::new(format!("not done: {}", fault.message)))
+            trial.stage().map(|_| edited).map_err(|fault| refusal(edits, &fault))
         })?;
         self.future.clear();
         self.past.extend((texts[0] != texts[1]).then_some((path, texts)));

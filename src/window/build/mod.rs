@@ -2,9 +2,13 @@
 
 mod choices;
 mod history;
+mod moving;
 mod outlines;
 mod panel;
 mod selection;
+mod stops;
+
+use std::sync::Arc;
 
 use glam::{IVec3, Vec2, Vec3};
 
@@ -16,12 +20,15 @@ use super::draw::viewer::Viewer;
 use super::pointing::Pointing;
 use crate::game::Game;
 use crate::graph::Hit;
-use crate::lattice::{Cell, Dir};
+use crate::lattice::{Cell, Dir, Pose};
+use crate::pack::Source;
 use crate::scene::edit::{Edit, Span};
 use crate::scene::{Block, NO_ROOM, NodeId, PartId, Role, Scene, Shape};
 use crate::sim::Sim;
 use choices::Tool;
+use moving::Clipboard;
 use selection::Blocks;
+use stops::Stops;
 
 /// The edits to make, or why there are none.
 type Edits = Result<Vec<Edit>, String>;
@@ -64,6 +71,11 @@ pub struct Builder {
     ghost: Option<Span>,
     /// The blocks that are not in the file.
     scripted: Blocks,
+    /// The file, as the level last read it.
+    source: Arc<Source>,
+    clipboard: Option<Clipboard>,
+    /// Those of the chosen part.
+    stops: Stops,
 }
 
 fn name_of(scene: &Scene, index: usize) -> BlockName {
@@ -77,37 +89,31 @@ fn name_of(scene: &Scene, index: usize) -> BlockName {
 
 impl Builder {
     pub fn new(game: &Game) -> Result<Self, String> {
-        let (color, part, selection, confirmed, first_end, prompt, stroke, under, ghost, scripted) = Default::default();
-        let (tool, shape, facing) = (Tool::Add, "cube".into(), Dir::NegZ);
         let mut builder = Self {
+            tool: Tool::Add,
+            shape: "cube".into(),
             shows_shapes: false,
-            tool,
-            shape,
-            facing,
-            color,
-            part,
-            selection,
-            confirmed,
-            first_end,
-            prompt,
-            stroke,
-            under,
-            ghost,
-            scripted,
+            facing: Dir::NegZ,
+            color: None,
+            part: String::new(),
+            selection: Vec::new(),
+            confirmed: Vec::new(),
+            first_end: None,
+            prompt: None,
+            stroke: None,
+            under: None,
+            ghost: None,
+            scripted: Blocks::new(),
+            source: history::editable_scene(game)?,
+            clipboard: None,
+            stops: Stops::default(),
         };
         builder.renew(game).map(|()| builder)
     }
 
     /// Takes up the scene as it is after a reload.
     pub fn renew(&mut self, game: &Game) -> Result<(), String> {
-        let source = history::editable_scene(game);
-        let source = source.ok_or(match game.level().pack {
-            crate::pack::Pack::Zip(_) => "build mode cannot write into a zip; unzip the pack, and play its folder",
-            _ if game.sim().world().scene.has_rooms() => {
-                "build mode edits a scene file, and this room loads none of the pack's; give it a `scene.load`"
-            }
-            _ => "build mode needs a scene file of the pack's own; `tribar new` makes one, or copies a built-in level",
-        })?;
+        let source = history::editable_scene(game)?;
         let sim = game.sim();
         let (scene, room) = (&sim.world().scene, sim.state().room);
         let written = scene.alone(&source, &mut game.blueprint().files.clone()).map_err(|fault| fault.headline())?;
@@ -116,16 +122,21 @@ impl Builder {
                 name_of(&written, other) == name_of(scene, *index)
                     && written.blocks[other].paint == scene.blocks[*index].paint
             };
-            std::sync::Arc::ptr_eq(&written, scene)
-                || written.blocks_at(NO_ROOM, scene.blocks[*index].cell).any(is_twin)
+            Arc::ptr_eq(&written, scene) || written.blocks_at(NO_ROOM, scene.blocks[*index].cell).any(is_twin)
         };
         self.scripted = scene.blocks_of(room).filter(|index| !is_written(index)).collect();
         (self.first_end, self.stroke, self.under, self.ghost) = (None, None, None, None);
+        self.source = source;
         self.select(scene, &self.selected(&sim));
         if scene.own_part(room, &self.part).is_none() {
             self.part.clear();
         }
+        self.find_stops(&sim);
         Ok(())
+    }
+
+    fn find_stops(&mut self, sim: &Sim) {
+        self.stops = self.chosen_part(sim).map(|part| Stops::of(sim, part)).unwrap_or_default();
     }
 
     /// Takes back what was expected of edits that were not made.
@@ -135,6 +146,10 @@ impl Builder {
 
     /// Drops what is half done, and returns whether anything was.
     pub fn back(&mut self) -> bool {
+        if self.tool == Tool::Paste {
+            self.tool = Tool::Select;
+            return true;
+        }
         self.confirmed.clear();
         std::mem::take(&mut self.shows_shapes)
             | self.prompt.take().is_some()
@@ -181,17 +196,6 @@ impl Builder {
         )
     }
 
-    /// Moves blocks, and the selection along with them.
-    fn shift(&mut self, sim: &Sim, blocks: &Blocks, by: IVec3) -> Edits {
-        let (scene, shifts) = (&sim.world().scene, selection::written_shifts(sim.settled_graph(), blocks, by));
-        let moved = |index: &usize| {
-            let (part, cell, shape) = name_of(scene, *index);
-            (part, cell + shifts[&(scene.blocks[*index].part as PartId)], shape)
-        };
-        self.selection = blocks.iter().map(moved).collect();
-        Ok(selection::shift(scene, blocks, &shifts))
-    }
-
     fn has_facing(&self, sim: &Sim) -> bool {
         sim.world().scene.shape(sim.state().room, &self.shape) != Ok(Shape::Cube)
     }
@@ -208,7 +212,7 @@ impl Builder {
             return (view.on_plane(at, Vec3::Y / 2.0, Vec3::Y).round().as_ivec3().with_y(0), Dir::PosY);
         };
         let cell = sim.settled_graph().layout().block(hit.block).cell;
-        (if self.is_hung(sim) { cell } else { cell + hit.face.vector() }, hit.face)
+        (if self.tool == Tool::Add && self.is_hung(sim) { cell } else { cell + hit.face.vector() }, hit.face)
     }
 
     pub fn point(&mut self, pointing: Pointing, sim: &Sim, viewer: &Viewer) -> Edits {
@@ -217,7 +221,10 @@ impl Builder {
             return Ok(Vec::new());
         };
         let takes_ornaments = matches!(self.tool, Tool::Erase | Tool::Paint | Tool::Select);
-        let counts = |block: &Block| takes_ornaments || block.shape.is_solid() || block.shape == Shape::Ladder;
+        let counts = |block: &Block| {
+            (takes_ornaments || block.shape.is_solid() || block.shape == Shape::Ladder)
+                && block.cell.y as f32 >= viewer.extent.lowest_seen()
+        };
         self.under = sim.settled_graph().layout().cast(viewer.view.ray(at), counts);
         let start = self.start(sim, &viewer.view, at);
         if let Pointing::Press(_, with_shift) = pointing {
@@ -258,6 +265,7 @@ impl Builder {
                 Vec::new()
             }
             Tool::Pivot => vec![self.pivot(sim, view, at, stroke.with_shift)?],
+            Tool::Paste => self.paste(sim, self.start(sim, view, at).0)?,
         })
     }
 
@@ -301,7 +309,7 @@ impl Builder {
         let blocks =
             candidates.into_iter().find(|blocks| blocks.contains(&block) && !blocks.contains(&stays.0.block()));
         let blocks = self.editable(blocks.ok_or("both ends are on one piece; select the blocks that should move")?)?;
-        self.shift(sim, &blocks, selection::meeting(sim.settled_graph(), view, stays, end)?)
+        self.move_blocks(sim, &blocks, &Pose::shifted(selection::meeting(sim.settled_graph(), view, stays, end)?))
     }
 
     fn pivot(&mut self, sim: &Sim, view: &View, at: Vec2, at_corner: bool) -> Result<Edit, String> {

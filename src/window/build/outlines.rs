@@ -3,17 +3,21 @@
 use glam::{Vec2, Vec3, vec2};
 
 use super::{Builder, Tool};
+use crate::graph::LinkKind;
 use crate::lattice::Dir;
 use crate::scene::edit::Span;
 use crate::sim::Sim;
 use crate::window::draw::canvas::{Color, faded};
 use crate::window::draw::view::View;
-use crate::window::ui::{GOLD, PANEL, RED, Ui, WHITE};
+use crate::window::ui::{GOLD, GREEN, PANEL, PINK, RED, Ui, WHITE};
 
 /// Past so many blocks, the rest get no outline.
 const OUTLINES: usize = 1500;
 
-/// The sides of a box that face us, tinted and outlined.
+/// The colour of the chosen part.
+const BLUE: Color = [120, 220, 255, 255];
+
+/// The sides of a box that face us, tinted and outlined. A dark edge makes the outline plain on any palette.
 fn ghost(ui: &mut Ui, view: &View, span: Span, color: Color) {
     let (low, high) = (span.low.as_vec3() - 0.5, span.high.as_vec3() + 0.5);
     for face in
@@ -25,7 +29,8 @@ fn ghost(ui: &mut Ui, view: &View, span: Span, color: Color) {
         };
         let rim = [-a - b, a - b, a + b, b - a, -a - b].map(corner);
         ui.canvas.polygon(&rim[..4], faded(color, 0.3));
-        ui.canvas.line(&rim, 1.5, color);
+        ui.canvas.line(&rim, 4.0, faded(PANEL, f32::from(color[3]) / 255.0));
+        ui.canvas.line(&rim, 1.8, color);
     }
 }
 
@@ -43,11 +48,21 @@ impl Builder {
                 );
             }
         }
+        for (spans, color) in [(&self.stops.elsewhere, faded(BLUE, 0.4)), (&self.stops.here, BLUE)] {
+            for span in spans.iter().take(OUTLINES) {
+                ghost(ui, view, *span, color);
+            }
+        }
+        for (ends, kind) in self.stops.links.iter().take(OUTLINES) {
+            let ends = ends.map(|end| view.pixel(end));
+            ui.canvas.line(&ends, 7.0, PANEL);
+            ui.canvas.line(&ends, 3.5, if *kind == LinkKind::Illusion { PINK } else { GREEN });
+        }
         let selected = Span::cover(self.selected(sim).iter().map(|index| cube(*index).low));
         selected.into_iter().take(OUTLINES).for_each(|span| ghost(ui, view, span, GOLD));
         let touched =
             self.stroke.iter().flat_map(|stroke| &stroke.blocks).copied().chain(self.under.map(|hit| hit.block));
-        for index in touched.filter(|_| self.tool != Tool::Add).take(OUTLINES) {
+        for index in touched.filter(|_| ![Tool::Add, Tool::Paste].contains(&self.tool)).take(OUTLINES) {
             ghost(ui, view, cube(index), if self.tool == Tool::Erase { RED } else { WHITE });
         }
         if let Some(span) = self.ghost.filter(|_| self.tool == Tool::Add) {
@@ -57,6 +72,11 @@ impl Builder {
                 let tip = view.pixel(middle + self.facing.vector().as_vec3() * 0.8);
                 ui.canvas.line(&[view.pixel(middle), tip], 3.0, GOLD);
                 ui.canvas.disc(tip, 5.0, GOLD);
+            }
+        }
+        if let Some((clipboard, under)) = self.clipboard.as_ref().zip(self.ghost).filter(|_| self.tool == Tool::Paste) {
+            for span in clipboard.outline.iter().take(OUTLINES) {
+                ghost(ui, view, span.shifted(under.low), WHITE);
             }
         }
         self.first_end.iter().for_each(|(node, _)| {

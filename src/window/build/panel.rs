@@ -3,7 +3,8 @@
 use glam::{Affine3A, Vec2, vec2};
 
 use super::{Builder, Choice, Prompt, Tool};
-use crate::scene::{Paint, Role};
+use crate::lattice::Dir;
+use crate::scene::{Paint, Palette, Role};
 use crate::sim::Sim;
 use crate::window::command::Command;
 use crate::window::draw::canvas::{faded, solid};
@@ -24,6 +25,20 @@ fn spinner(name: &str, value: &str, choice: fn(isize) -> Choice) -> Element {
     };
     let value = Element::label(value, Style::new(14.0, WHITE).centred()).named(name).grows();
     Element::row(4.0, [arrow("<", "last", -1), value, arrow(">", "next", 1)])
+}
+
+/// A palette's sky, with its stone and its accent in front.
+fn palette_button(sim: &Sim, index: usize, name: &str) -> Option<Element> {
+    let palette = Palette::named(name).ok()?;
+    let sky =
+        |rim_color| Element::shape(Shape::Rimmed { radius: 4.0, color: solid(palette.sky[0]), rim: 2.0, rim_color });
+    let face = if sim.scenery().palette.sky == palette.sky { sky(GOLD) } else { sky([0; 4]).when_lit(sky(WHITE)) };
+    let bar = |role| Element::shape(Shape::Rectangle(solid(palette.tones(Paint::Role(role))[1]))).grows();
+    let bars = Element::row(0.0, [bar(Role::Stone), bar(Role::Accent)]).margin([5.0, 11.0, 5.0, 2.0]);
+    Some(
+        Element::button(&format!("palette {name}"), Command::Choose(Choice::Palette(index)), face.child(bars))
+            .height(HEIGHT),
+    )
 }
 
 impl Builder {
@@ -121,10 +136,22 @@ impl Builder {
             Element::cells(4.0, colors.map(|color| self.swatch(sim, color))),
             heading("PART (P)"),
             spinner("part", if self.part.is_empty() { "the ground" } else { &self.part }, Choice::Part),
-            choices(&[("New part (N)", Choice::NewPart)]),
+            choices(&[("New part (N)", Choice::NewPart), ("Give to part", Choice::Give)]),
             heading("SELECTION, OR ELSE THE PART"),
+            choices(&Dir::ALL.map(|way| (way.name(), Choice::Move(way)))),
+            choices(&[("Turn (T)", Choice::Turn(1)), ("Mirror (M)", Choice::Mirror(0))]),
             choices(&[("Farther ([)", Choice::Slide(-1)), ("Nearer (])", Choice::Slide(1))]),
-            choices(&[("Give to part", Choice::Give), ("Delete", Choice::Delete)]),
+            choices(&[("Copy", Choice::Copy), ("Paste", Choice::Paste), ("Delete", Choice::Delete)]),
+            heading("PALETTE AND WATER"),
+            Element::cells(
+                4.0,
+                Palette::names().enumerate().filter_map(|(index, name)| palette_button(sim, index, name)),
+            ),
+            spinner(
+                "water",
+                &sim.scenery().water.map_or("no water".into(), |height| format!("water at {height}")),
+                Choice::Water,
+            ),
             heading("VIEW (, AND .)"),
             spinner("view", if is_orbiting { "orbiting" } else { "as played" }, Choice::Orbit),
             buttons(&[("Reset view (Home)", Command::ResetView)]),

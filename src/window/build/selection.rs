@@ -7,7 +7,7 @@ use glam::{IVec3, Vec2};
 use crate::graph::Graph;
 use crate::lattice::{Dir, column};
 use crate::scene::edit::{Edit, Region, Span};
-use crate::scene::{GROUND, NodeId, PartId, Port, Scene};
+use crate::scene::{NodeId, PartId, Port, Scene};
 use crate::window::draw::view::View;
 
 pub type Blocks = BTreeSet<usize>;
@@ -65,39 +65,6 @@ pub fn whole_part(scene: &Scene, part: PartId) -> Blocks {
     (0..scene.blocks.len())
         .filter(|index| !scene.is_ground(part) && scene.is_within(scene.blocks[*index].part as PartId, part))
         .collect()
-}
-
-/// For each part with some of the blocks, how far they move as written when they move by `by` in the world.
-pub fn written_shifts(graph: &Graph, blocks: &Blocks, by: IVec3) -> BTreeMap<PartId, IVec3> {
-    let (layout, scene) = (graph.layout(), graph.layout().scene());
-    let parts: BTreeSet<_> = blocks.iter().map(|index| scene.blocks[*index].part as PartId).collect();
-    let shift = |part: PartId| {
-        // A part that moves whole takes its pivot along, so its own turn does not count.
-        let frame = scene.lineage(part).find(|outer| !moves_whole(scene, blocks, *outer)).unwrap_or(GROUND);
-        let pose = layout.stance(frame).pose;
-        (part, pose.local_cell(by) - pose.local_cell(IVec3::ZERO))
-    };
-    parts.into_iter().map(shift).collect()
-}
-
-fn moves_whole(scene: &Scene, blocks: &Blocks, part: PartId) -> bool {
-    let own = &scene.parts[part].blocks;
-    !scene.is_ground(part) && !own.is_empty() && own.iter().all(|index| blocks.contains(&(*index as usize)))
-}
-
-/// Moves blocks by their [`written_shifts`], with their marks and pivots.
-pub fn shift(scene: &Scene, blocks: &Blocks, shifts: &BTreeMap<PartId, IVec3>) -> Vec<Edit> {
-    let room = blocks.first().map_or(0, |block| scene.room_of_block(*block));
-    let region = |region: Region| {
-        let by = shifts[&scene.own_part(room, &region.part).unwrap_or(GROUND)];
-        Edit::Shift(region, by)
-    };
-    let pivots = shifts.iter().filter(|(part, _)| moves_whole(scene, blocks, **part));
-    let pivots = pivots.map(|(part, by)| Edit::ShiftPivot(scene.written_name(*part).into(), *by));
-    let marks = scene.marks.entries().filter(|(_, node)| blocks.contains(&node.block()));
-    let marks =
-        marks.map(|(name, node)| Edit::ShiftMark(scene.local(room, name).into(), shifts[&scene.part_of(*node)]));
-    regions(scene, blocks).into_iter().map(region).chain(pivots).chain(marks).collect()
 }
 
 /// The edges of a node where its path ends, each with how poor an end it is for a click at a pixel,

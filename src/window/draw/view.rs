@@ -125,11 +125,20 @@ fn haze(sim: &Sim, poses: &[Vec<Pose>]) -> Option<(f32, f32)> {
     (top > foot).then_some((foot, top))
 }
 
+/// The height below which too little shows through mist or water to be made out.
+fn lowest_seen(haze: Option<(f32, f32)>) -> f32 {
+    haze.map_or(f32::MIN, |(hidden, clear)| hidden + (clear - hidden) / 4.0)
+}
+
 impl Extent {
+    pub fn lowest_seen(&self) -> f32 {
+        lowest_seen(self.haze)
+    }
+
     pub fn of(sim: &Sim, placement: &Placement) -> Self {
         let (world, poses) = (sim.world(), poses(sim.world()));
         let haze = haze(sim, &poses);
-        let lowest = haze.map_or(f32::MIN, |(hidden, clear)| hidden + (clear - hidden) / 4.0);
+        let lowest = lowest_seen(haze);
         let (mut flat, mut low, mut high) = (Area { min: Vec2::MAX, max: Vec2::MIN }, Vec3::MAX, Vec3::MIN);
         let mut add = |point: Vec3, above: f32| {
             (low, high) = (low.min(point), high.max(point));

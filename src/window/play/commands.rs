@@ -81,7 +81,12 @@ impl Session {
                 self.pass(1);
             }
             Command::Zoom(by) => self.viewer.zoom(self.viewer.view.size / 2.0, by),
-            Command::ResetView => self.reset_view(),
+            Command::ResetView => {
+                if let Some(game) = self.live.game.as_ref().filter(|_| self.builder.is_some()) {
+                    self.viewer.reset(&game.sim(), true);
+                }
+                self.reset_view();
+            }
             _ if self.playback.is_some() => {}
             Command::Save => {
                 self.save();

@@ -10,10 +10,9 @@ use crate::sim::Sim;
 use crate::window::command::Command;
 use crate::window::draw::canvas::{Area, Color, faded};
 use crate::window::draw::viewer::Viewer;
-use crate::window::ui::{Element, GOLD, GREEN, PANEL, Shape, Style, Ui, WHITE, stock};
+use crate::window::ui::{Element, GOLD, GREEN, PANEL, PINK, Shape, Style, Ui, WHITE, stock};
 
 const FLAT: Color = [30, 60, 130, 200];
-const ILLUSION: Color = [255, 40, 170, 255];
 const INACTIVE: Color = [120, 120, 130, 220];
 /// Past so many nodes in the window, the rest are left out.
 const NODES: usize = 4000;
@@ -79,7 +78,7 @@ pub fn draw(ui: &mut Ui, sim: &mut Sim, viewer: &Viewer) {
         ui.canvas.disc(at(*node), 4.0, WHITE);
         tag(ui, world.scene.local(sim.state().room, name), at(*node) + Vec2::Y * 15.0);
     }
-    illusions.iter().for_each(|ends| ui.canvas.line(ends, 5.0, ILLUSION));
+    illusions.iter().for_each(|ends| ui.canvas.line(ends, 5.0, PINK));
 }
 
 fn tag(ui: &mut Ui, text: &str, at: Vec2) {
@@ -106,7 +105,7 @@ pub fn legend(ui: &mut Ui, floor: f32) {
         let sample = Element::shape(Shape::Rounded(1.5, color)).size(vec2(26.0, 3.0));
         Element::row(10.0, [sample, Element::label(name, Style::new(13.0, PANEL))]).height(20.0)
     };
-    let entries = [("link", FLAT), ("illusion", ILLUSION), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)];
+    let entries = [("link", FLAT), ("illusion", PINK), ("script", GREEN), ("inactive", INACTIVE), ("path", GOLD)];
     let entries = Element::column(0.0, entries.map(entry)).margin([12.0, 6.0, 16.0, 6.0]);
     ui.pin(
         Element::shape(Shape::Rounded(10.0, faded(WHITE, 0.8))).named("legend").child(entries),

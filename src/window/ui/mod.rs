@@ -31,6 +31,8 @@ pub const PANEL: Color = [34, 30, 56, 228];
 pub const GOLD: Color = [255, 210, 122, 255];
 pub const RED: Color = [255, 110, 110, 255];
 pub const GREEN: Color = [130, 230, 170, 255];
+/// The colour of illusions.
+pub const PINK: Color = [255, 40, 170, 255];
 /// The height of a row of a panel.
 pub const ROW: f32 = 34.0;
 

@@ -1,6 +1,7 @@
 //! The real window under Xvfb, with real pointer events.
 
 mod art;
+mod building;
 mod chapters;
 mod desk;
 mod desktops;

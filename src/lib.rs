@@ -5,6 +5,7 @@
 pub mod action;
 pub mod art;
 pub mod cli;
+pub mod editor;
 pub mod fault;
 pub mod game;
 pub mod graph;

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 pub const FILE_BYTES: u64 = 64 << 20;
+/// Of a script that build mode or the tweak panel writes into.
+pub const EDITED_SCRIPT_BYTES: usize = 1 << 20;
 pub const BLOCKS: usize = 2_000_000;
 /// The largest coordinate, and the largest position of a joint.
 pub const COORDINATE: i32 = 100_000;

@@ -90,8 +90,9 @@ function level.lose_when(rule) end
 ---@return "playing"|"won"|"lost"
 function level.outcome() end
 
----Checks a mechanism's options, and blames the line that gave them. Each type is a word such as
----"number", "list", "node" or "part", or several with `|`, and ends in `?` if the option can be left out.
+---Checks a mechanism's options, and blames the line that gave them. Build mode makes its form from this call.
+---Each type is one of Lua's, or "list", "node", "cell", "part", "actor", "mechanism", "direction", "stops" or "color".
+---Several are joined with `|`, and a `?` at the end says that the option can be left out.
 ---@param name string The mechanism's name, for the message.
 ---@param options table
 ---@param types table<string, string>

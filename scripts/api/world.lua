@@ -138,7 +138,7 @@ function action.pause(name) end
 ---@param name string
 function action.resume(name) end
 
----Ends it where it is. A joint between two stops settles on the nearer.
+---Ends it where it is, and any walk that it is waiting for. A joint between two stops settles on the nearer.
 ---@param name string
 function action.cancel(name) end
 

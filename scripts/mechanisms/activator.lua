@@ -6,7 +6,7 @@
 
 ---@param options ActivatorOptions
 return function(options)
-  level.options("activator", options, { mechanism = "table", when = "function?" })
+  level.options("activator", options, { mechanism = "mechanism", when = "function?" })
   local mechanism = options.mechanism
   level.options("activator", { ["mechanism.control"] = mechanism.control, ["mechanism.part"] = mechanism.part },
     { ["mechanism.control"] = "control", ["mechanism.part"] = "part" })

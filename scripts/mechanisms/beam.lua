@@ -21,7 +21,7 @@ local directions = require "mechanisms.directions"
 ---@return Beam
 return function(options)
   level.options("beam", options, {
-    from = "node", toward = "string", mirrors = "list?", reach = "number?", when = "function?", name = "string?",
+    from = "node", toward = "direction", mirrors = "list?", reach = "number?", when = "function?", name = "string?",
   })
   local name, things = options.name or "beam", {}
 

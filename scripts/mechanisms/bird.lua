@@ -14,7 +14,7 @@ local directions = require "mechanisms.directions"
 ---@return Actor
 return function(options)
   level.options("bird", options, {
-    at = "node", name = "string?", facing = "string?", turn_at = "list?", speed = "number?", color = "string?",
+    at = "node", name = "string?", facing = "direction?", turn_at = "list?", speed = "number?", color = "color?",
   })
   local name, speed = options.name or "bird", options.speed or 2
   local bird = level.actor {

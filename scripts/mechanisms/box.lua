@@ -22,7 +22,7 @@ return function(options)
 
   for index, given in ipairs(options.lids) do
     level.options("box's lid", given, {
-      part = "part", interior = "part", axis = "string", turn = "number?", slide = "number?",
+      part = "part", interior = "part", axis = "direction", turn = "number?", slide = "number?",
     })
     local interior = scene.part(given.interior)
     local lid = given.slide and slider { part = given.part, axis = given.axis, stops = { 0, given.slide } }

@@ -16,7 +16,7 @@
 ---@return Character
 return function(options)
   level.options("character", options, {
-    at = "node", name = "string?", model = "string?", color = "string?", facing = "string?",
+    at = "node", name = "string?", model = "string?", color = "color?", facing = "direction?",
   })
   local first = level.player()
   if not first then error("character: it must come after `level.player`; in a chapter, put it after the rooms", 2) end

@@ -16,7 +16,7 @@ local REVERSED = {
 ---@param options CompanionOptions
 ---@return Actor
 return function(options)
-  level.options("companion", options, { at = "node", name = "string?", mirror = "string?", color = "string?" })
+  level.options("companion", options, { at = "node", name = "string?", mirror = "string?", color = "color?" })
   local player = level.player()
   if not player then error("companion: declare the player first, with level.player", 2) end
   local reversed = options.mirror and REVERSED[options.mirror:lower()]

@@ -8,7 +8,7 @@
 ---@param options CrateOptions
 ---@return Actor
 return function(options)
-  level.options("crate", options, { at = "node", name = "string?", color = "string?" })
+  level.options("crate", options, { at = "node", name = "string?", color = "color?" })
   local name = options.name or "crate"
   local crate = level.actor {
     name = name, at = options.at, model = "crate", color = options.color, speed = 6, turns = false,

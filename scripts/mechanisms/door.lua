@@ -18,7 +18,7 @@ local TURN = { ["-z"] = 0, ["-x"] = 90, ["+z"] = 180, ["+x"] = 270 }
 ---@return Door
 return function(options)
   level.options("door", options, {
-    a = "node", b = "node", walls = "list?", when = "function?", one_way = "boolean?", color = "string?",
+    a = "node", b = "node", walls = "list?", when = "function?", one_way = "boolean?", color = "color?",
   })
   local ends = { scene.node(options.a), scene.node(options.b) }
   local function open() return options.when == nil or options.when() or false end

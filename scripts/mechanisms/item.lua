@@ -16,7 +16,7 @@
 ---@param options ItemOptions
 ---@return Item
 return function(options)
-  level.options("item", options, { at = "node", name = "string?", model = "string?", color = "string?" })
+  level.options("item", options, { at = "node", name = "string?", model = "string?", color = "color?" })
   local name, home = options.name or "key", scene.node(options.at)
   local state = level.state(name, { holder = home, is_lying = true })
   local places = { [home] = "home" }

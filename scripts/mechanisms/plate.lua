@@ -8,7 +8,7 @@ local trigger = require "mechanisms.trigger"
 ---@return Trigger
 return function(options)
   level.options("plate", options, {
-    at = "node", mode = "string?", actor = "actor?", name = "string?", on_change = "function?", color = "string?",
+    at = "node", mode = "string?", actor = "actor?", name = "string?", on_change = "function?", color = "color?",
   })
   local name = options.name or ("plate at " .. scene.node(options.at):name())
   local switch = trigger {

@@ -21,7 +21,7 @@ local handle = require "mechanisms.handle"
 ---@return Mechanism
 return function(options)
   level.options("rotator", options, {
-    part = "part", axis = "string", stops = "list?", start = "number?", name = "string?",
+    part = "part", axis = "direction", stops = "stops?", start = "number?", name = "string?",
     speed = "number?", crank = "table|boolean?", links = "table?",
   })
   local part = scene.part(options.part)

@@ -20,7 +20,7 @@ local handle = require "mechanisms.handle"
 ---@return Mechanism
 return function(options)
   level.options("slider", options, {
-    part = "part", axis = "string", stops = "list", start = "number?", name = "string?",
+    part = "part", axis = "direction", stops = "stops", start = "number?", name = "string?",
     speed = "number?", grip = "table|boolean?", with = "list?",
   })
   local part = scene.part(options.part)
@@ -28,7 +28,7 @@ return function(options)
   local name, speed = options.name or part:name(), options.speed or 6
   local parts, ratios = { part }, {}
   for _, other in pairs(options.with or {}) do
-    level.options("slider", other, { part = "part", ratio = "number?", axis = "string?" })
+    level.options("slider", other, { part = "part", ratio = "number?", axis = "direction?" })
     parts[#parts + 1] = scene.part(other.part)
     ratios[parts[#parts]:rail(other.axis or options.axis)] = other.ratio or 1
   end

@@ -47,7 +47,7 @@ end
 return function(options)
   level.options("speaker", options, {
     name = "string", at = "node", says = "string|table", again = "string|table?", asks = "string?",
-    answers = "list?", from = "list?", model = "string?", color = "string?", facing = "string?",
+    answers = "list?", from = "list?", model = "string?", color = "color?", facing = "direction?",
   })
   if (options.asks == nil) ~= (options.answers == nil) then error("`asks` and `answers` go together", 2) end
   local name, spot = options.name, scene.node(options.at)

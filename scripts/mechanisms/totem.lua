@@ -17,7 +17,7 @@
 ---@return Totem
 return function(options)
   level.options("totem", options, {
-    at = "node", name = "string?", height = "number?", regions = "table?", color = "string?",
+    at = "node", name = "string?", height = "number?", regions = "table?", color = "color?",
   })
   local name, height, floor = options.name or "totem", options.height or 2, scene.node(options.at)
   if floor:up() ~= "+y" then error("totem: it must stand on a floor", 2) end

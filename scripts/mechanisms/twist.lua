@@ -8,7 +8,7 @@ local directions = require "mechanisms.directions"
 
 ---@param options TwistOptions
 return function(options)
-  level.options("twist", options, { a = "node", b = "node", color = "string?" })
+  level.options("twist", options, { a = "node", b = "node", color = "color?" })
   local a, b = scene.node(options.a), scene.node(options.b)
   local along, steps = directions.between(a:cell(), b:cell())
   local turned = along and directions.turned(along, a:up())

@@ -11,7 +11,7 @@ local rotator = require "mechanisms.rotator"
 ---@return Mechanism
 return function(options)
   options = options or {}
-  level.options("viewpoint", options, { name = "string?", axis = "string?", stops = "list?", start = "number?" })
+  level.options("viewpoint", options, { name = "string?", axis = "direction?", stops = "stops?", start = "number?" })
   return rotator {
     part = scene.ground(), name = options.name or "view", axis = options.axis or "+y",
     stops = options.stops, start = options.start, crank = false, speed = 1.5,

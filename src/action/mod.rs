@@ -244,9 +244,8 @@ impl Action {
             }
     }
 
-    /// Visits every step, at any depth.
+    /// Visits every step, at any depth, each after those within it.
     pub fn each_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
-        visit(self);
         match self {
             Self::Sequence { steps, .. } => steps.iter_mut().for_each(|step| step.each_mut(visit)),
             Self::Parallel(steps) => steps.iter_mut().for_each(|step| step.0.each_mut(visit)),
@@ -254,6 +253,7 @@ impl Action {
             Self::Ask(question) => question.branches.iter_mut().for_each(|branch| branch.each_mut(visit)),
             _ => {}
         }
+        visit(self);
     }
 
     pub fn size(&self) -> usize {

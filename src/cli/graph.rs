@@ -52,10 +52,9 @@ fn find_setting(sim: &mut Sim, setting: &str) -> Result<(usize, usize), String> 
 pub(super) fn tweaked(level: &PackFile, tweaks: &Tweaks) -> Result<Game, Failure> {
     let mut game = Game::open(level)?;
     for (name, value) in &tweaks.values {
-        game.tweak(name, *value).map_err(|why| wrong_call(format!("--tweak: {why}")))?;
-    }
-    if !tweaks.values.is_empty() {
+        // Only the last load's prints are about the level that was asked for.
         terminal::relay(&mut game, true)?;
+        game.tweak(name, *value).map_err(|why| wrong_call(format!("--tweak: {why}")))?;
     }
     Ok(game)
 }

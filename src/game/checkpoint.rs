@@ -37,10 +37,16 @@ pub(super) struct Version {
     /// What stories' functions and watched rules are known by.
     pub calls: Vec<u64>,
     pub watches: Vec<u64>,
+    /// The same for the lines of stories.
+    pub lines: Vec<u64>,
     /// There are none in a level of one room.
     pub rooms: Vec<String>,
     pub start: State,
     pub start_nodes: NodeNames,
+}
+
+pub(super) fn line_identity(text: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
 }
 
 impl Version {
@@ -70,6 +76,7 @@ impl Version {
             roots: script.root_names(),
             calls: world.calls.clone(),
             watches: world.watches.clone(),
+            lines: world.lines.iter().map(|line| line_identity(line)).collect(),
             rooms: names(&world.scene.rooms).split_off(1),
             start: sim.state().clone(),
             start_nodes: name_nodes(&world.scene, sim.state()),

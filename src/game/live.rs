@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::Game;
 use crate::fault::Fault;
-use crate::pack::{self, Files, PackFile, Watcher};
+use crate::pack::{Files, PackFile, Watcher};
 
 pub struct Live {
     pub level: PackFile,
@@ -50,21 +50,5 @@ impl Live {
         };
         self.broken = result.err();
         self.watcher.follow(vec![files]);
-    }
-
-    /// Writes a tweak's value into its script, and changes nothing else there. Returns its name.
-    pub fn write_tweak(&mut self, index: usize) -> Result<String, Fault> {
-        let tweak = self.game.as_ref().and_then(|game| game.script().tweaks().get(index).cloned());
-        let tweak = tweak.ok_or_else(|| Fault::new("the tweak is gone"))?;
-        if tweak.is_seed() {
-            return Err(Fault::new(
-                "a seed is chosen for each play; to keep this one, write it in place of `level.seed()`",
-            ));
-        }
-        let disk = tweak.place.as_ref().and_then(|place| place.source.disk.as_ref());
-        let disk = disk.ok_or_else(|| Fault::new("this level is not in a folder; copy it with `tribar new`"))?;
-        pack::rewrite(disk, |text| Ok(tweak.written_into(text)?))?;
-        self.reload();
-        Ok(tweak.name)
     }
 }

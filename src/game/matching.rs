@@ -3,25 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Setting;
-use super::checkpoint::{Checkpoint, NodeName, Version, handles_in};
-use crate::action::{Action, Channel, Effect, Until};
+use super::checkpoint::{Checkpoint, NodeName, Version, handles_in, line_identity};
+use crate::action::{Action, Channel, Effect, Question, Until};
 use crate::maps::{FxHashMap, FxHashSet};
 use crate::scene::{NO_ROOM, NodeId, RoomId, Scene, Spot};
 use crate::sim::packed::{self, Token};
-use crate::sim::{Handle, Kind};
+use crate::sim::{Handle, Kind, World};
 
 /// The kinds of things whose going gets a notice, whether or not the state holds them.
 const ANNOUNCED: [Kind; 4] = [Kind::Part, Kind::Control, Kind::Actor, Kind::Timer];
 
 pub(super) struct Matching<'a> {
     old: &'a Checkpoint,
+    world: &'a World,
     scene: &'a Scene,
     things: BTreeMap<Kind, Vec<Option<usize>>>,
     pub roots: Vec<Option<usize>>,
     calls: Vec<Option<usize>>,
     pub watches: Vec<Option<usize>>,
-    /// For each old control, the new position of each of its answers, if it is a question that has them all still.
-    answers: Vec<Option<Vec<usize>>>,
+    /// The new position of each old line, by its identity.
+    lines: FxHashMap<u64, Option<usize>>,
 }
 
 /// The names of one kind of thing in one version, each with its owner if it has one.
@@ -106,31 +107,33 @@ fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
 }
 
 impl<'a> Matching<'a> {
-    pub fn new(old: &'a Checkpoint, new: &Version, scene: &'a Scene) -> Self {
+    pub fn new(old: &'a Checkpoint, new: &Version, world: &'a World) -> Self {
         let of_kind = |kind: &Kind| (*kind, pair(Names::of(&old.version, *kind), Names::of(new, *kind)));
         let [old_roots, new_roots] = [&*old.version, new].map(|version| Names { names: &version.roots, owners: &[] });
         Self {
             old,
-            scene,
+            world,
+            scene: &world.scene,
             things: old.version.names.keys().map(of_kind).collect(),
             roots: pair(old_roots, new_roots),
             calls: align(&old.version.calls, &new.calls),
             watches: align(&old.version.watches, &new.watches),
-            answers: Vec::new(),
+            lines: old.version.lines.iter().copied().zip(align(&old.version.lines, &new.lines)).collect(),
         }
-        .with_answers(new)
     }
 
-    fn with_answers(mut self, new: &Version) -> Self {
-        let answers_of = |(was, before): (usize, &Vec<Setting>)| {
-            let now = &new.values[self.thing(Kind::Control, was)?];
-            // An answer whose text was edited keeps its place.
-            let place = |(index, answer)| now.iter().position(|other| other == answer).unwrap_or(index);
-            let places: Vec<_> = before.iter().enumerate().map(place).collect();
-            (now.len() == before.len() && (0..now.len()).all(|index| places.contains(&index))).then_some(places)
-        };
-        self.answers = self.old.version.values.iter().enumerate().map(answers_of).collect();
-        self
+    /// The question as the edit has it. If it has been answered, what follows that answer goes on.
+    fn question(&self, old: &mut Question) -> Option<Question> {
+        let control = self.thing(Kind::Control, old.control as usize)?;
+        let mut new = self.world.questions.get(&control)?.clone();
+        if let Some(answer) = old.answer {
+            let given = self.old.version.values.get(old.control as usize)?.get(answer);
+            let is_it = |choice| Some(&Setting::of(self.world, choice)) == given;
+            let place = self.world.controls[control].values.iter().position(is_it).unwrap_or(0);
+            new.branches[place] = old.branches.swap_remove(answer);
+            new.answer = Some(place);
+        }
+        Some(new)
     }
 
     /// Rewrites a step of a story for the new version, unless something that it needs is gone.
@@ -144,13 +147,11 @@ impl<'a> Matching<'a> {
             }
             Action::Wait { until: Until::Still(walker), .. } => *walker = actor(*walker)?,
             Action::Wait { until: Until::Holds(watch), .. } => *watch = (*self.watches.get(*watch as usize)?)? as u32,
-            Action::Ask(question) => {
-                let places = self.answers.get(question.control as usize)?.as_ref()?;
-                let mut branches: Vec<_> = places.iter().zip(std::mem::take(&mut question.branches)).collect();
-                branches.sort_by_key(|(place, _)| **place);
-                question.branches = branches.into_iter().map(|(_, branch)| branch).collect();
-                question.answer = question.answer.map(|answer| places[answer]);
-                question.control = self.thing(Kind::Control, question.control as usize)? as u32;
+            Action::Ask(question) => **question = self.question(question)?,
+            Action::Line(text) | Action::Effect(Effect::Line(text)) => {
+                if let Some(Some(line)) = self.lines.get(&line_identity(text)) {
+                    text.clone_from(&self.world.lines[*line]);
+                }
             }
             _ => {}
         }
@@ -246,11 +247,24 @@ impl<'a> Matching<'a> {
         notices.extend(notice(&gone(&old.roots, &self.roots), |name| format!("the table `{name}` is gone")));
 
         let lost_stop = |(was, is): (usize, usize)| {
-            let stop = old.values[was].get(self.old.state.controls[was].value)?;
+            let stop = old.values[was]
+                .get(self.old.state.controls[was].value)
+                .filter(|_| !self.world.controls[is].is_question)?;
             (!new.values[is].contains(stop)).then(|| (&old.names[&Kind::Control][was], stop))
         };
         let stops: Vec<_> = self.both(Kind::Control).filter_map(lost_stop).collect();
         notices.extend(notice(&stops, |(control, stop)| format!("`{control}` stood at {stop}, which is no stop now")));
+
+        // What began with the level begins again instead.
+        let mut stories = self.old.state.runs.iter().filter(|run| run.from_load.is_none());
+        let is_gone = |step: &Action| match step {
+            Action::Ask(question) => self.thing(Kind::Control, question.control as usize).is_none(),
+            Action::Effect(_) | Action::Wait { .. } => self.story_step(&mut step.clone()).is_none(),
+            _ => false,
+        };
+        if stories.any(|run| run.action.any(&mut |step| is_gone(step))) {
+            notices.push("a step of the story that is under way cannot be found again; undo to play it anew".into());
+        }
 
         let held: BTreeSet<_> = handles_in(&self.old.state).into_iter().collect();
         let is_lost = |handle: &&Handle| !ANNOUNCED.contains(&handle.kind) && self.handle(**handle).is_none();

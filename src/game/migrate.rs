@@ -30,7 +30,7 @@ impl Stage {
 
     /// Whether restoring a checkpoint would drop something of it, with a notice or without.
     pub(super) fn would_lose(&self, checkpoint: &Checkpoint) -> bool {
-        Matching::new(checkpoint, &self.version, &self.sim().world().scene).is_lossy(&self.version)
+        Matching::new(checkpoint, &self.version, self.sim().world()).is_lossy(&self.version)
     }
 
     /// Returns notices of what could not be kept. After a fault, the state must be restored.
@@ -40,8 +40,8 @@ impl Stage {
             self.script.notice_watched_clocks();
             return Ok(Vec::new());
         }
-        let (scene, new) = (self.sim().world().scene.clone(), self.version.clone());
-        let matching = Matching::new(checkpoint, &new, &scene);
+        let (world, new) = (self.sim().world().clone(), self.version.clone());
+        let matching = Matching::new(checkpoint, &new, &world);
         let (old, played, mut notices) = (&*checkpoint.version, &checkpoint.state, matching.losses(&new));
         let sim = self.sim();
         let mut migration =

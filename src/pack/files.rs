@@ -168,8 +168,8 @@ impl Files {
         asked.chain(real).chain(real_assets).collect()
     }
 
-    /// The stems of the files that could have been meant in place of a missing one.
-    fn siblings(&self, path: &str) -> Vec<String> {
+    /// The stems of the files of its kind beside a path, in the pack and among the built-in ones.
+    pub fn siblings(&self, path: &str) -> Vec<String> {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let mut names = Pack::Builtin.list(folder);
         names.extend(self.pack.list(&self.pack.spell(folder)));

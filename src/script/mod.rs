@@ -43,6 +43,7 @@ pub use footprint::{Footprint, Touch};
 pub use host::Cue;
 pub use observed::{Observed, Sight};
 pub use ornaments::Ornaments;
+pub use outline::is_name;
 pub use sandbox::{Sandbox, Services, our_chunk};
 pub use stopwatch::Stopwatch;
 pub use tweak::{Override, Tweak, TweakValue};
@@ -206,6 +207,11 @@ impl Script {
     }
 
     /// Where something was declared, or else the level's file.
+    /// The level's own file.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
     pub fn site(&self, handle: Option<Handle>) -> Site {
         let registry = self.host.registry.borrow();
         handle.and_then(|handle| registry.places.get(&handle)).map_or_else(|| self.source.site(0), Place::site)

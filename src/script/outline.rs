@@ -112,7 +112,8 @@ fn line_breaks(text: &str) -> usize {
     breaks
 }
 
-pub(super) fn is_name(word: &str) -> bool {
+/// Whether a word begins like an identifier, and is no keyword.
+pub fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && !KEYWORDS.contains(&word)
 }
 

@@ -1,9 +1,6 @@
 //! Values that a modder changes while playing, and writes back into the script.
 
-use std::ops::Range;
-
 use super::chunks::Place;
-use super::words::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum TweakValue {
@@ -68,34 +65,6 @@ impl Tweak {
             TweakValue::Switch(on) => on.to_string(),
             TweakValue::Number(number) if self.whole => number.to_string(),
             TweakValue::Number(number) => format!("{number:?}"),
-        }
-    }
-
-    /// The script's text with the default replaced by the value, and nothing else changed.
-    pub fn written_into(&self, text: &str) -> Result<String, String> {
-        let words = words(text);
-        let is_name = |word: &str| {
-            word.len() > 1 && word.starts_with(['"', '\'']) && word[1..word.len() - 1] == self.written_name
-        };
-        let default_of = |call: &[Range<usize>]| {
-            let spelt: Vec<&str> = call.iter().take(8).map(|range| &text[range.clone()]).collect();
-            match spelt[..] {
-                ["tweak", "(", name, ",", "-", _, "," | ")", ..] if is_name(name) => Some(call[4].start..call[5].end),
-                ["tweak", "(", name, ",", _, "," | ")", ..] if is_name(name) => Some(call[4].clone()),
-                _ => None,
-            }
-        };
-        let is_literal = |range: &Range<usize>| {
-            let word: String = text[range.clone()].split_whitespace().collect();
-            word.parse::<f64>().is_ok_and(f64::is_finite) || word.parse::<bool>().is_ok()
-        };
-        let found: Vec<_> = (0..words.len()).filter_map(|start| default_of(&words[start..])).collect();
-        match &found[..] {
-            [range] if is_literal(range) => Ok([&text[..range.start], &self.literal(), &text[range.end..]].concat()),
-            _ => Err(format!(
-                "the tweak `{}` needs one call with a plain name and default to be written back",
-                self.name
-            )),
         }
     }
 }

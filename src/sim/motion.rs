@@ -7,7 +7,7 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::{Event, Gait, Run, Sim, State};
-use crate::action::{Action, Channel, Effect, Pace, Signal, Target, Tween};
+use crate::action::{Action, Channel, Effect, Pace, Signal, Target, Tween, Until};
 use crate::limits;
 use crate::scene::{PartId, RoomId};
 
@@ -139,6 +139,7 @@ impl Sim {
         if let Some(name) = &name {
             self.cancel(name);
         }
+        self.drop_rival_stories(&action, room);
         let runs = &self.state.runs;
         let steps = self.action_steps.unwrap_or_else(|| runs.iter().map(|run| run.action.size()).sum()) + action.size();
         limits::at_most(steps, limits::ACTION_STEPS, "steps in running actions")?;
@@ -162,9 +163,18 @@ impl Sim {
     }
 
     pub fn cancel(&mut self, name: &str) {
-        let before = self.state.runs.len();
-        self.state.runs.retain(|run| run.name.as_deref() != Some(name));
-        if self.state.runs.len() < before {
+        self.end_runs(|run| run.name.as_deref() == Some(name));
+    }
+
+    /// Ends some actions where they are, and the walks that they are waiting for.
+    pub(super) fn end_runs(&mut self, ends: impl Fn(&Run) -> bool) {
+        let ended: Vec<_> = self.state.runs.extract_if(.., |run| ends(run)).collect();
+        for run in ended {
+            run.action.each_current(&mut |step| {
+                if let Action::Wait { until: Until::Still(actor), .. } = step {
+                    self.halt(*actor as usize);
+                }
+            });
             self.action_steps = None;
             self.note(true);
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::packed::{self, Token};
 use super::{Event, Sim};
 use crate::action::{Action, Until};
+use crate::scene::{NO_ROOM, RoomId};
 
 impl Sim {
     /// What `pick` finds among the steps that are under way.
@@ -86,7 +87,31 @@ impl Sim {
         self.world.calls.len() - 1
     }
 
-    /// The same for a rule that is watched.
+    /// Notes a line or a question that is made while loading.
+    pub fn note_step(&mut self, step: Action) {
+        match step {
+            Action::Ask(question) => _ = self.world.questions.insert(question.control as usize, *question),
+            Action::Sequence { ref steps, .. } if let [_, Action::Line(text)] = &steps[..] => {
+                self.world.lines.push(text.clone())
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the stories that wait for the answer to a question which another is to ask, since it can be open only once.
+    pub(super) fn drop_rival_stories(&mut self, story: &Action, room: RoomId) {
+        if self.world.questions.is_empty() {
+            return;
+        }
+        let asks = |control| story.any(&mut |step| matches!(step, Action::Ask(own) if own.control == control));
+        self.end_runs(|run| {
+            let mut is_a_rival = false;
+            run.action.each_current(&mut |step| is_a_rival |= matches!(step, Action::Ask(open) if asks(open.control)));
+            is_a_rival && [room, NO_ROOM].contains(&run.room)
+        });
+    }
+
+    /// Like [`Self::add_call`], for a rule that is watched.
     pub fn add_watch(&mut self, identity: u64) -> usize {
         self.world.watches.push(identity);
         self.state.watched.push(None);

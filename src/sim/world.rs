@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Handle, Kind};
-use crate::action::{Channel, Ease, Pace};
+use crate::action::{Channel, Ease, Pace, Question};
 use crate::graph::Edit;
 use crate::lattice::Dir;
 use crate::maps::{FxHashMap, FxHashSet};
@@ -214,6 +214,9 @@ pub struct World {
     /// The functions that stories call, and the rules that are watched, each as a reload knows it again.
     pub calls: Vec<u64>,
     pub watches: Vec<u64>,
+    /// The lines and the questions that were made while loading. A reload gives them to a story that is under way.
+    pub lines: Vec<Arc<str>>,
+    pub questions: FxHashMap<usize, Question>,
     pub(super) figure_load: Load,
 }
 
@@ -240,6 +243,8 @@ impl Default for World {
             goals: Vec::new(),
             calls: Vec::new(),
             watches: Vec::new(),
+            lines: Vec::new(),
+            questions: FxHashMap::default(),
             figure_load: Load::default(),
         }
     }

@@ -99,15 +99,30 @@ pub fn contact_sheet(games: &[Game], size: [u32; 2]) -> Drawn<Vec<u8>> {
     Ok(file)
 }
 
+/// 255 colours for a picture, from one pixel in so many.
+fn gif_palette(rgb: &[u8], one_in: i32) -> color_quant::NeuQuant {
+    let rgba: Vec<u8> = rgb.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
+    color_quant::NeuQuant::new(one_in, 255, &rgba)
+}
+
+/// Whether all but a few pixels of a sample have a colour that is near to theirs.
+fn suits(palette: &color_quant::NeuQuant, rgb: &[u8]) -> bool {
+    let is_off = |pixel: &&[u8]| {
+        let mut nearest = [pixel[0], pixel[1], pixel[2], 255];
+        palette.map_pixel(&mut nearest);
+        pixel.iter().zip(nearest).any(|(wanted, got)| wanted.abs_diff(got) > 12)
+    };
+    let sample = rgb.chunks(3).step_by(31);
+    sample.clone().filter(is_off).count() * 100 <= sample.len()
+}
+
 /// A GIF file of some moves being made.
 pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8>> {
     let size = UVec2::from(size);
     behind_a_window(|gpu| {
         let (snapshots, mut viewer) = (Snapshots::new(gpu, size, 2)?, Viewer::new(&game.sim(), size.as_vec2()));
         let first = snapshots.take(&mut viewer, &game)?;
-        // One palette serves all frames, so that a frame need only hold what has changed.
-        let rgba: Vec<u8> = first.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
-        let palette = color_quant::NeuQuant::new(1, 255, &rgba);
+        let (mut palette, mut own_colors) = (gif_palette(&first, 1), None);
         let mut encoder =
             gif::Encoder::new(Vec::new(), size.x as u16, size.y as u16, &palette.color_map_rgb()).map_err(cannot)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cannot)?;
@@ -121,6 +136,12 @@ pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8
                 "seconds in an animation",
             )?;
             let now = snapshots.take(&mut viewer, &game)?;
+            // One palette serves for as long as it can, so that a frame need only hold what has changed.
+            if !suits(&palette, &now) {
+                palette = gif_palette(&now, 5);
+                own_colors = Some(palette.color_map_rgb());
+                before.clear();
+            }
             let index = |(at, rgb): (usize, &[u8])| match before.get(3 * at..3 * at + 3) {
                 Some(old) if old == rgb => 255,
                 _ => palette.index_of(&[rgb[0], rgb[1], rgb[2], 255]) as u8,
@@ -128,7 +149,11 @@ pub fn animation(mut game: Game, moves: &[Move], size: [u32; 2]) -> Drawn<Vec<u8
             let indices: Vec<u8> = now.chunks(3).enumerate().map(index).collect();
             let frame = gif::Frame::from_indexed_pixels(size.x as u16, size.y as u16, indices, Some(255));
             encoder
-                .write_frame(&gif::Frame { delay: (100 * TICKS_PER_FRAME / TICKS_PER_SECOND) as u16, ..frame })
+                .write_frame(&gif::Frame {
+                    delay: (100 * TICKS_PER_FRAME / TICKS_PER_SECOND) as u16,
+                    palette: own_colors.clone(),
+                    ..frame
+                })
                 .map_err(cannot)?;
             before = now;
             playback.advance(&mut game, TICKS_PER_FRAME);

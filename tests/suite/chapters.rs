@@ -215,3 +215,48 @@ fn a_bird_in_one_room_adds_nothing_to_the_search_of_the_next() {
     let [two, three, four] = [2, 3, 4].map(states);
     assert_eq!(four - three, three - two);
 }
+
+#[test]
+fn an_edit_reaches_the_lines_and_the_question_of_a_story_under_way() {
+    let workshop = Workshop::with(&test_level("story"));
+    let mut game = workshop.game();
+    game.make(&[tap("knock")]);
+    workshop.edit(LEVEL, "Go well.", "Farewell.");
+    workshop.save(
+        &mut game,
+        "\"Nothing\",",
+        "\"Nothing\", { 'Salt', action.call(function() state.gift = 'salt' end) },",
+    );
+    assert_eq!(game.said(), [""; 0]);
+    game.play(&Move::Use("gift".into(), Some(Setting::Text("Salt".into())))).unwrap();
+    assert_eq!(&*game.sim().lines()[0], "Farewell.");
+    workshop.save(&mut game, "Farewell.", "Be off.");
+    assert_eq!(&*game.sim().lines()[0], "Be off.");
+    assert_eq!(game.ask("state.gift"), "salt");
+}
+
+#[test]
+fn a_step_that_an_edit_leaves_in_doubt_gets_a_notice() {
+    let workshop = Workshop::with(&test_level("story"));
+    let mut game = workshop.game();
+    game.play(&tap("knock")).unwrap();
+    workshop.edit(LEVEL, "math.random(1000)", "7");
+    workshop.save(&mut game, "local meeting", "action.call(function() level.lose() end)\nlocal meeting");
+    assert!(game.said()[0].starts_with("a step of the story"));
+}
+
+#[test]
+fn a_question_that_is_asked_again_is_open_once_and_a_cancelled_story_stops_its_walker() {
+    let workshop = Workshop::with(&test_level("story"));
+    let mut game = workshop.game();
+    game.ask("action.run(meeting, { name = 'meeting' })");
+    game.wait(20);
+    game.ask("action.cancel 'meeting'");
+    game.rest();
+    assert_eq!(game.at(), "[2, 0, 0]");
+    for _ in 0..3 {
+        game.ask("action.run(meeting)");
+        game.rest();
+    }
+    assert_eq!(game.sim().questions().len(), 1);
+}

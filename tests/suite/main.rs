@@ -5,6 +5,7 @@ mod building;
 mod chapters;
 mod commands;
 mod docs;
+mod editor;
 mod errors;
 mod files;
 mod gltf;

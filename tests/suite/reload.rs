@@ -147,8 +147,8 @@ fn a_tweak_applies_at_once_and_is_written_back_alone() {
     );
     game.tweak("gap", TweakValue::Number(7.0)).unwrap();
     assert_eq!(game.ask("gap"), "7");
-    live.write_tweak(0).unwrap();
-    assert_eq!(workshop.read(LEVEL), text.replace(",2--", ",7--"));
+    let (text, tweak) = (text.trim_start_matches('\u{feff}'), game.script().tweaks()[0].clone());
+    assert_eq!(tribar::editor::with_tweak(text, &tweak), Ok(text.replace(",2--", ",7--")));
 }
 
 #[test]

@@ -40,9 +40,11 @@ pub struct Level {
     /// The paths of those that it cannot, and the handler or rule that leads to each.
     pub tables: Vec<String>,
     pub owners: Vec<String>,
-    /// Hashes of the stories' functions and of the watched rules, which have no names.
+    /// Hashes of the stories' functions, the watched rules and the lines, which have no names.
     pub calls: Vec<u64>,
     pub watches: Vec<u64>,
+    #[serde(default)]
+    pub lines: Vec<u64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -34,6 +34,7 @@ pub(super) fn place(save: Save) -> Option<Place> {
         roots: level.states,
         calls: level.calls,
         watches: level.watches,
+        lines: level.lines,
         rooms: level.rooms,
         ..Version::default()
     };

@@ -24,6 +24,7 @@ pub(super) fn save(place: &Place) -> Save {
         owners: version.owners.clone(),
         calls: version.calls.clone(),
         watches: version.watches.clone(),
+        lines: version.lines.clone(),
     };
     Save {
         digest: checkpoint.digest,

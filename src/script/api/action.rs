@@ -40,7 +40,10 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
             if let Some(table) = action.as_table().filter(|_| call.room != NO_ROOM) {
                 table.raw_set("room", call.sim().world().scene.rooms.name(call.room))?;
             }
-            check(call, &action)?;
+            let step = check(call, &action)?;
+            if path == "action.say" && call.sim().is_loading() {
+                call.sim().note_step(step);
+            }
             Ok(action)
         })?;
     }
@@ -72,8 +75,8 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
 }
 
 /// Reads an action that has just been made, for the sake of the error's line.
-pub(super) fn check(call: &Call, action: &Value) -> Read<()> {
-    read(call, &Arg::new(action.clone(), "action"), 0, &mut 0).map(drop)
+pub(super) fn check(call: &Call, action: &Value) -> Read<Action> {
+    read(call, &Arg::new(action.clone(), "action"), 0, &mut 0)
 }
 
 /// The steps of a group. A call that acts at once leaves a hole, a flag or [`super::NO_RESULT`] where a step was meant.

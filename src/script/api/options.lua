@@ -8,9 +8,13 @@ local function is_a_list(value)
   return true
 end
 
+-- These say more than Lua's own types, so that build mode can offer the right field.
+local PLAIN = { direction = "string", color = "string", cell = "table", mechanism = "table", stops = "list" }
+
 local function fits(value, wanted)
   local kind = kind_of(value) or type(value)
-  for word in wanted:gmatch("%a+") do
+  for written in wanted:gmatch("%a+") do
+    local word = PLAIN[written] or written
     if word == kind or word == "any" then return true end
     if word == "list" and kind == "table" and is_a_list(value) then return true end
     -- These can be given by name too.
@@ -36,10 +40,10 @@ return function(name, given, types)
     if type(wanted) ~= "string" then error("level.options: each type is a string, such as \"number?\"", 2) end
     if value == nil and wanted:sub(-1) ~= "?" then refuse("the option `" .. tostring(key) .. "` is missing") end
     if value ~= nil and not fits(value, wanted) then
-      if type(value) == "table" and wanted:find "list" then
+      if type(value) == "table" and (wanted:find "list" or wanted:find "stops") then
         refuse(("`%s` must be a list; put even a single item in braces of its own, as in { { … } }"):format(key))
       end
-      local expected = wanted:gsub("%?", ""):gsub("|", " or ")
+      local expected = wanted:gsub("%a+", PLAIN):gsub("%?", ""):gsub("|", " or ")
       refuse(("`%s` must be of type %s, not %s"):format(key, expected, kind_of(value) or type(value)))
     end
   end

@@ -86,7 +86,8 @@ fn ask(call: &mut Call) -> Read<Table> {
     let handle = call.lua.pack(call.declared(Kind::Control, index))?;
     let branches = branches.into_iter().map(|branch| if branch.is_nil() { Value::Boolean(false) } else { branch });
     let question = step(call, "ask", [handle, text.value, Value::Table(call.lua.create_sequence_from(branches)?)])?;
-    super::action::check(call, &Value::Table(question.clone()))?;
+    let step = super::action::check(call, &Value::Table(question.clone()))?;
+    call.sim().note_step(step);
     Ok(question)
 }
 

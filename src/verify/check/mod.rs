@@ -161,7 +161,9 @@ pub fn check(blueprint: &Blueprint, effort: Effort) -> Report {
     }
     if solution.verdict == Verdict::Unsolvable {
         let hint = match stage.sim().world() {
-            world if world.goals.is_empty() => ": it has no `level.goal`, and no play calls `level.win`",
+            world if world.goals.is_empty() => {
+                ": it has no `level.goal`, and no play calls `level.win` or meets a `level.win_when`"
+            }
             world if world.player.is_none() => ": it has no `level.player`",
             _ => "",
         };

@@ -2,7 +2,8 @@
 
 use glam::IVec3;
 
-use super::{Builder, Edits, Prompt, selection};
+use super::mechanisms::MechanismChoice;
+use super::{Builder, Change, Edits, Prompt, selection};
 use crate::lattice::{Dir, Pose};
 use crate::limits;
 use crate::scene::edit::Edit;
@@ -18,12 +19,14 @@ pub enum Tool {
     Join,
     Mark,
     Pivot,
+    Mechanism,
+    Wire,
     /// It is taken up by pasting, and has no button among the others.
     Paste,
 }
 
 impl Tool {
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 9] = [
         ("1 Add", Self::Add),
         ("2 Erase", Self::Erase),
         ("3 Paint", Self::Paint),
@@ -31,7 +34,13 @@ impl Tool {
         ("5 Join", Self::Join),
         ("6 Mark", Self::Mark),
         ("7 Pivot", Self::Pivot),
+        ("8 Mechanism", Self::Mechanism),
+        ("9 Wire", Self::Wire),
     ];
+
+    pub fn edits_the_script(self) -> bool {
+        matches!(self, Self::Mechanism | Self::Wire)
+    }
 
     pub fn help(self, has_first_end: bool) -> &'static str {
         match self {
@@ -43,6 +52,8 @@ impl Tool {
             Self::Join => "Click the end of the path that stays.",
             Self::Mark => "Click a face to name it. A name that exists moves there.",
             Self::Pivot => "Click the block that the chosen part turns about. With Shift, the nearest corner.",
+            Self::Mechanism => "Choose a mechanism to add, or click one in a ring to change it.",
+            Self::Wire => "Drag from a plate to a part or a door.",
             Self::Paste => "Click where the copy goes. It is added to the chosen part.",
         }
     }
@@ -77,6 +88,7 @@ pub enum Choice {
     Palette(usize),
     /// Raises or lowers it by a cell. Below the lowest block, there is none.
     Water(isize),
+    Mechanism(MechanismChoice),
     Orbit(isize),
 }
 
@@ -127,7 +139,17 @@ fn unused_color(sim: &Sim) -> &'static str {
 }
 
 impl Builder {
-    pub fn choose(&mut self, choice: Choice, sim: &Sim) -> Edits {
+    pub fn choose(&mut self, choice: Choice, sim: &Sim) -> Result<Change, String> {
+        if let Choice::Mechanism(choice) = choice {
+            return self.mechanisms.choose(choice, sim);
+        }
+        let tool = self.tool;
+        let edits = self.choose_in_the_scene(choice, sim);
+        while self.tool != tool && self.mechanisms.back() {}
+        edits.map(Change::Scene)
+    }
+
+    fn choose_in_the_scene(&mut self, choice: Choice, sim: &Sim) -> Edits {
         let (scene, room) = (&sim.world().scene, sim.state().room);
         match choice {
             Choice::Tool(tool) => (self.tool, self.first_end, self.stroke) = (tool, None, None),
@@ -167,7 +189,7 @@ impl Builder {
                 return Ok(Palette::names().nth(index).map(|name| Edit::Palette(name.into())).into_iter().collect());
             }
             Choice::Water(by) => return Ok(vec![Edit::Water(water_moved(sim, by))]),
-            Choice::Orbit(_) => {}
+            Choice::Mechanism(_) | Choice::Orbit(_) => {}
         }
         Ok(Vec::new())
     }
@@ -180,11 +202,19 @@ impl Builder {
     }
 
     pub fn is_asking(&self) -> bool {
-        self.prompt.is_some()
+        self.prompt.is_some() || self.mechanisms.question().is_some()
     }
 
-    /// Takes the name that it has asked for.
-    pub fn answer(&mut self, name: &str, sim: &Sim) -> Edits {
+    /// Takes the name or the value that it has asked for.
+    pub fn answer(&mut self, words: &str, sim: &Sim) -> Result<Change, String> {
+        if self.prompt.is_some() {
+            self.take_name(words, sim).map(Change::Scene)
+        } else {
+            self.mechanisms.answer(words)
+        }
+    }
+
+    fn take_name(&mut self, name: &str, sim: &Sim) -> Edits {
         let (name, prompt) = (name.trim().to_owned(), self.prompt.take());
         limits::name(&name)?;
         if let Some(Prompt::Mark(part, at, face)) = prompt {

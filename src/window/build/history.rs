@@ -1,13 +1,16 @@
-//! Writing build mode's edits into the scene's file, and undoing them: each edit goes into the text that is on disk at that
+//! Writing build mode's edits into the scene's file or the script, and undoing them: each edit goes into the text that is on disk at that
 //! moment, so that nothing saved meanwhile in an editor is lost.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Change;
+use crate::editor;
 use crate::fault::Fault;
 use crate::game::{Blueprint, Game};
 use crate::pack;
 use crate::scene::edit::{self, Edit};
+use crate::script::Tweak;
 
 /// How much text the steps of undo may hold together.
 const UNDO_BYTES: usize = 64 << 20;
@@ -51,14 +54,42 @@ fn refusal(edits: &[Edit], fault: &Fault) -> Fault {
 }
 
 impl History {
-    /// Refuses edits after which the level would not load.
-    pub fn write(&mut self, game: &Game, edits: &[Edit]) -> Result<(), Fault> {
-        let path = editable_scene(game).map_err(Fault::new)?.disk.clone().unwrap_or_default();
+    /// Refuses a change after which the level would not load.
+    pub fn write(&mut self, game: &Game, change: &Change) -> Result<(), Fault> {
+        match change {
+            Change::Scene(edits) => {
+                let source = editable_scene(game).map_err(Fault::new)?;
+                self.rewrite(game, &source, |text| edit::apply(text, edits), |fault| refusal(edits, fault))
+            }
+            Change::Script(written) => {
+                let source = game.script().source();
+                let clash = |_| "not done: those lines of the script have just been edited".to_owned();
+                let merged = |now: &str| diffy::merge(&source.text, now, written).map_err(clash);
+                self.rewrite(game, source, merged, |fault| Fault::new(format!("not done: {}", fault.message)))
+            }
+        }
+    }
+
+    /// Writes a tweak's value into the script that declares it.
+    pub fn write_tweak(&mut self, game: &Game, tweak: &Tweak) -> Result<(), Fault> {
+        let source = tweak.place.as_ref().map_or(game.script().source(), |place| &place.source);
+        self.rewrite(game, source, |text| editor::with_tweak(text, tweak), Fault::clone)
+    }
+
+    fn rewrite(
+        &mut self,
+        game: &Game,
+        source: &pack::Source,
+        change: impl FnOnce(&str) -> Result<String, String>,
+        refusal: impl FnOnce(&Fault) -> Fault,
+    ) -> Result<(), Fault> {
+        let path = source.disk.clone();
+        let path = path.ok_or_else(|| Fault::new("this level is not in a folder; copy it with `tribar new`"))?;
         let texts = pack::rewrite(&path, |text| {
-            let edited = edit::apply(text, edits)?;
+            let edited = change(text)?;
             let mut trial: Blueprint = game.blueprint().clone();
             trial.files.substitute(&path, &edited);
-            trial.stage().map(|_| edited).map_err(|fault| refusal(edits, &fault))
+            trial.stage().map(|_| edited).map_err(|fault| refusal(&fault))
         })?;
         self.future.clear();
         self.past.extend((texts[0] != texts[1]).then_some((path, texts)));

@@ -1,7 +1,8 @@
-//! Build mode: from the pointer to edits of the scene's file.
+//! Build mode: from the pointer to changes of the scene's file and of the script.
 
 mod choices;
 mod history;
+mod mechanisms;
 mod moving;
 mod outlines;
 mod panel;
@@ -26,12 +27,28 @@ use crate::scene::edit::{Edit, Span};
 use crate::scene::{Block, NO_ROOM, NodeId, PartId, Role, Scene, Shape};
 use crate::sim::Sim;
 use choices::Tool;
+use mechanisms::Mechanisms;
 use moving::Clipboard;
 use selection::Blocks;
 use stops::Stops;
 
 /// The edits to make, or why there are none.
 type Edits = Result<Vec<Edit>, String>;
+
+/// What is to be written.
+pub enum Change {
+    Scene(Vec<Edit>),
+    /// The level's script, as it is to become.
+    Script(String),
+}
+
+impl Change {
+    const NONE: Self = Self::Scene(Vec::new());
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Scene(edits) if edits.is_empty())
+    }
+}
 
 /// The longest side of what one drag adds.
 const REACH: i32 = 200;
@@ -76,6 +93,7 @@ pub struct Builder {
     clipboard: Option<Clipboard>,
     /// Those of the chosen part.
     stops: Stops,
+    mechanisms: Mechanisms,
 }
 
 fn name_of(scene: &Scene, index: usize) -> BlockName {
@@ -107,6 +125,7 @@ impl Builder {
             source: history::editable_scene(game)?,
             clipboard: None,
             stops: Stops::default(),
+            mechanisms: Mechanisms::new(),
         };
         builder.renew(game).map(|()| builder)
     }
@@ -132,6 +151,7 @@ impl Builder {
             self.part.clear();
         }
         self.find_stops(&sim);
+        self.mechanisms.renew(game);
         Ok(())
     }
 
@@ -142,11 +162,14 @@ impl Builder {
     /// Takes back what was expected of edits that were not made.
     pub fn refused(&mut self) {
         self.selection.clone_from(&self.confirmed);
+        self.mechanisms.refused();
     }
 
     /// Drops what is half done, and returns whether anything was.
     pub fn back(&mut self) -> bool {
-        if self.tool == Tool::Paste {
+        if self.mechanisms.back() {
+            return true;
+        } else if self.tool == Tool::Paste {
             self.tool = Tool::Select;
             return true;
         }
@@ -155,6 +178,11 @@ impl Builder {
             | self.prompt.take().is_some()
             | self.first_end.take().is_some()
             | !std::mem::take(&mut self.selection).is_empty()
+    }
+
+    /// It names blocks by their cells, which an undo may have emptied.
+    pub fn drop_selection(&mut self) {
+        self.selection.clear();
     }
 
     fn select(&mut self, scene: &Scene, blocks: &Blocks) {
@@ -215,10 +243,10 @@ impl Builder {
         (if self.tool == Tool::Add && self.is_hung(sim) { cell } else { cell + hit.face.vector() }, hit.face)
     }
 
-    pub fn point(&mut self, pointing: Pointing, sim: &Sim, viewer: &Viewer) -> Edits {
+    pub fn point(&mut self, pointing: Pointing, sim: &Sim, viewer: &Viewer) -> Result<Change, String> {
         let (Pointing::Move(at) | Pointing::Press(at, _) | Pointing::Release(at)) = pointing else {
             (self.stroke, self.under, self.ghost) = (None, None, None);
-            return Ok(Vec::new());
+            return Ok(Change::NONE);
         };
         let takes_ornaments = matches!(self.tool, Tool::Erase | Tool::Paint | Tool::Select);
         let counts = |block: &Block| {
@@ -226,6 +254,9 @@ impl Builder {
                 && block.cell.y as f32 >= viewer.extent.lowest_seen()
         };
         self.under = sim.settled_graph().layout().cast(viewer.view.ray(at), counts);
+        if self.tool.edits_the_script() {
+            return self.point_at_mechanisms(pointing, sim, at);
+        }
         let start = self.start(sim, &viewer.view, at);
         if let Pointing::Press(_, with_shift) = pointing {
             self.stroke = Some(Stroke { from: at, start, with_shift, blocks: Blocks::new() });
@@ -234,9 +265,21 @@ impl Builder {
         self.ghost =
             Some(self.stroke.as_ref().map_or(Span::new(start.0, start.0), |stroke| stroke.span(&viewer.view, at)));
         match self.stroke.take_if(|_| matches!(pointing, Pointing::Release(_))) {
-            Some(stroke) => self.finish(stroke, sim, &viewer.view, at),
-            None => Ok(Vec::new()),
+            Some(stroke) => self.finish(stroke, sim, &viewer.view, at).map(Change::Scene),
+            None => Ok(Change::NONE),
         }
+    }
+
+    fn point_at_mechanisms(&mut self, pointing: Pointing, sim: &Sim, at: Vec2) -> Result<Change, String> {
+        let block = self.under.map(|hit| hit.block);
+        let node = self.under.and_then(|hit| sim.settled_graph().layout().node_hit(&hit, Dir::PosY));
+        match (self.tool, pointing) {
+            (Tool::Mechanism, Pointing::Press(..)) => return self.mechanisms.click(sim, block, node),
+            (Tool::Wire, Pointing::Press(..)) => self.mechanisms.begin_wire(sim, block, at)?,
+            (Tool::Wire, Pointing::Release(_)) => return self.mechanisms.drop_wire(sim, block),
+            _ => self.mechanisms.drag_wire(at),
+        }
+        Ok(Change::NONE)
     }
 
     fn finish(&mut self, stroke: Stroke, sim: &Sim, view: &View, at: Vec2) -> Edits {
@@ -257,14 +300,12 @@ impl Builder {
             }
             Tool::Join => self.join(sim, view, (node?, at))?,
             Tool::Mark => {
-                let (node, block) = (node?, &scene.blocks[node?.block()]);
-                let is_shared =
-                    scene.blocks_near(block, block.cell).any(|other| scene.blocks[other].part != block.part);
-                let part = is_shared.then(|| scene.written_name(block.part as PartId).to_owned());
-                self.prompt = Some(Prompt::Mark(part, block.cell, node.face()));
+                let (part, cell, face) = selection::mark_on(scene, node?);
+                self.prompt = Some(Prompt::Mark(part, cell, face));
                 Vec::new()
             }
             Tool::Pivot => vec![self.pivot(sim, view, at, stroke.with_shift)?],
+            Tool::Mechanism | Tool::Wire => Vec::new(),
             Tool::Paste => self.paste(sim, self.start(sim, view, at).0)?,
         })
     }

@@ -80,13 +80,25 @@ impl Builder {
             edits.push(Edit::MoveMark(scene.local(room, name).into(), moves[&scene.part_of(*node)]));
         }
         let moved = |index: &usize| moved_name(name_of(scene, *index), &moves[&(scene.blocks[*index].part as PartId)]);
-        self.selection = blocks.iter().map(moved).collect();
+        // A part that is moved as the chosen part stays that, and no selection.
+        if !self.selection.is_empty() || self.tool == Tool::Join {
+            self.selection = blocks.iter().map(moved).collect();
+        }
         Ok(edits)
     }
 
     /// Turns or mirrors the chosen blocks about their middle.
     pub(super) fn turn_in_place(&mut self, sim: &Sim, turn: &Pose) -> Edits {
         let blocks = self.chosen(sim)?;
+        let (scene, pose) = (&sim.world().scene, |part| sim.settled_graph().layout().stance(part).pose);
+        let is_posed =
+            |part: &PartId| moves_whole(scene, &blocks, *part) && pose(*part) != pose(scene.parts[*part].parent);
+        if let Some(part) = parts_of(scene, &blocks).into_iter().find(is_posed) {
+            return Err(format!(
+                "bring “{}” to its stop 0 first, where it stands as it is written",
+                scene.written_name(part)
+            ));
+        }
         let before = box_in_the_world(sim, &blocks)?;
         let after = before.moved(turn);
         // Half a cell is rounded toward zero, so that the next turn makes up for it and four come back to the start.

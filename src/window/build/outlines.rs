@@ -20,6 +20,7 @@ const BLUE: Color = [120, 220, 255, 255];
 /// The sides of a box that face us, tinted and outlined. A dark edge makes the outline plain on any palette.
 fn ghost(ui: &mut Ui, view: &View, span: Span, color: Color) {
     let (low, high) = (span.low.as_vec3() - 0.5, span.high.as_vec3() + 0.5);
+    let mut rims = Vec::new();
     for face in
         Dir::ALL.into_iter().filter(|face| view.orbit.transform_vector3(face.vector().as_vec3()).element_sum() > 0.01)
     {
@@ -30,7 +31,10 @@ fn ghost(ui: &mut Ui, view: &View, span: Span, color: Color) {
         let rim = [-a - b, a - b, a + b, b - a, -a - b].map(corner);
         ui.canvas.polygon(&rim[..4], faded(color, 0.3));
         ui.canvas.line(&rim, 4.0, faded(PANEL, f32::from(color[3]) / 255.0));
-        ui.canvas.line(&rim, 1.8, color);
+        rims.push(rim);
+    }
+    for rim in rims {
+        ui.canvas.line(&rim, 2.0, color);
     }
 }
 

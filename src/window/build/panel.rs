@@ -11,10 +11,10 @@ use crate::window::draw::canvas::{faded, solid};
 use crate::window::draw::viewer::Viewer;
 use crate::window::ui::{Element, GOLD, Icon, PANEL, Rows, Shape, Style, Ui, WHITE, stock};
 
-const HEIGHT: f32 = 26.0;
+pub(super) const HEIGHT: f32 = 26.0;
 const SHAPE_WIDTH: f32 = 112.0;
 
-fn heading(text: &str) -> Element {
+pub(super) fn heading(text: &str) -> Element {
     Element::label(text, Style::new(12.0, faded(WHITE, 0.65))).height(14.0)
 }
 
@@ -33,8 +33,8 @@ fn palette_button(sim: &Sim, index: usize, name: &str) -> Option<Element> {
     let sky =
         |rim_color| Element::shape(Shape::Rimmed { radius: 4.0, color: solid(palette.sky[0]), rim: 2.0, rim_color });
     let face = if sim.scenery().palette.sky == palette.sky { sky(GOLD) } else { sky([0; 4]).when_lit(sky(WHITE)) };
-    let bar = |role| Element::shape(Shape::Rectangle(solid(palette.tones(Paint::Role(role))[1]))).grows();
-    let bars = Element::row(0.0, [bar(Role::Stone), bar(Role::Accent)]).margin([5.0, 11.0, 5.0, 2.0]);
+    let bar = |role| Element::shape(Shape::Rectangle(solid(palette.tones(Paint::Role(role))[1]))).height(12.0);
+    let bars = Element::cells(0.0, [bar(Role::Stone), bar(Role::Accent)]).margin([5.0, 11.0, 5.0, 2.0]);
     Some(
         Element::button(&format!("palette {name}"), Command::Choose(Choice::Palette(index)), face.child(bars))
             .height(HEIGHT),
@@ -44,20 +44,32 @@ fn palette_button(sim: &Sim, index: usize, name: &str) -> Option<Element> {
 impl Builder {
     pub const PANEL_WIDTH: f32 = 244.0;
 
+    /// Whether it needs the right side of the window too.
+    pub fn has_second_panel(&self) -> bool {
+        self.tool.edits_the_script()
+    }
+
     /// The help or the prompt goes above `floor`.
     pub fn lay_out(&self, ui: &mut Ui, sim: &Sim, viewer: &Viewer, floor: f32) {
         self.outlines(ui, sim, &viewer.view);
+        self.mechanisms.draw_wires(ui, sim, &viewer.view);
+        if self.tool.edits_the_script() {
+            self.mechanisms.draw_task(ui, sim, &viewer.view);
+            self.mechanisms.lay_out(ui, sim, self.tool == Tool::Mechanism);
+        }
         let rows = Element::scroll("build rows", self.rows(sim, viewer.view.orbit != Affine3A::IDENTITY));
         let panel = stock::panel("build", 10.0, rows).width(Self::PANEL_WIDTH - 10.0).max_height(ui.size.y - 20.0);
         ui.pin(panel, Vec2::splat(10.0), Vec2::ZERO);
         let (foot, room) = (vec2((ui.size.x + Self::PANEL_WIDTH) / 2.0, floor), ui.size.x - Self::PANEL_WIDTH - 20.0);
-        let line = match &self.prompt {
-            Some(prompt) => {
-                let what = if matches!(prompt, Prompt::Part) { "part" } else { "mark" };
-                let question = Element::label(
-                    &format!("Type the {what}'s name, then Enter"),
-                    Style::new(15.0, WHITE).centred().lines(2),
-                );
+        let asked = match &self.prompt {
+            Some(Prompt::Part) => Some("the part's name".to_owned()),
+            Some(Prompt::Mark(..)) => Some("the mark's name".to_owned()),
+            None => self.mechanisms.question().map(|option| format!("its `{option}`")),
+        };
+        let line = match asked {
+            Some(what) => {
+                let question =
+                    Element::label(&format!("Type {what}, then Enter"), Style::new(15.0, WHITE).centred().lines(2));
                 stock::panel("prompt", 12.0, Element::column(6.0, [question, stock::field("name")]))
                     .width(room.min(380.0))
             }
@@ -79,7 +91,8 @@ impl Builder {
             let origin = if self.scripted.contains(&hit.block) { ": made by a script, so not editable" } else { "" };
             format!("{} at {} of {part}{origin}\n", scene.shape_name(block), block.cell)
         });
-        under.unwrap_or_default() + self.tool.help(self.first_end.is_some())
+        let task = self.mechanisms.help();
+        under.unwrap_or_default() + task.as_deref().unwrap_or(self.tool.help(self.first_end.is_some()))
     }
 
     fn shapes(&self, ui: &Ui, sim: &Sim, room: f32) -> Element {
@@ -128,7 +141,7 @@ impl Builder {
             buttons(&[("Play (B)", Command::Build), ("Undo", Command::Undo), ("Redo", Command::Redo)]),
             heading("TOOL"),
         ];
-        rows.extend(tools.chunks(3).map(choices));
+        rows.extend([&tools[..3], &tools[3..7], &tools[7..]].map(choices));
         rows.extend([
             heading("SHAPE (S), FACING (F), COLOUR (C)"),
             stock::button(&format!("{} …", self.shape), HEIGHT, false, Command::Choose(Choice::Shapes)).named("shape"),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{IVec3, Vec2};
 
 use crate::graph::Graph;
-use crate::lattice::{Dir, column};
+use crate::lattice::{Cell, Dir, column};
 use crate::scene::edit::{Edit, Region, Span};
 use crate::scene::{NodeId, PartId, Port, Scene};
 use crate::window::draw::view::View;
@@ -58,6 +58,13 @@ pub fn removal(scene: &Scene, blocks: &Blocks) -> Vec<Edit> {
         .map(Edit::Remove)
         .chain(marks.map(|(name, node)| Edit::RemoveMark(scene.local(scene.room_of(*node), name).into())))
         .collect()
+}
+
+/// What a scene's file says of a mark on a node: its part if another shares the cell, its cell, and its face.
+pub fn mark_on(scene: &Scene, node: NodeId) -> (Option<String>, Cell, Dir) {
+    let block = &scene.blocks[node.block()];
+    let is_shared = scene.blocks_near(block, block.cell).any(|other| scene.blocks[other].part != block.part);
+    (is_shared.then(|| scene.written_name(block.part as PartId).to_owned()), block.cell, node.face())
 }
 
 /// A part's blocks, and those of the parts nested in it.

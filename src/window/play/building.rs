@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Session;
-use crate::window::build::{Builder, Choice};
+use crate::window::build::{Builder, Change, Choice};
 use crate::window::command::Command;
 use crate::window::draw::viewer::Roam;
 use crate::window::pointing::Pointing;
@@ -42,7 +42,10 @@ impl Session {
         let (Some(builder), Some(game)) = (&mut self.builder, &self.live.game) else { return };
         match *command {
             Command::Undo | Command::Redo => match self.edits.travel(*command == Command::Undo) {
-                Ok(()) => self.rebuilt(services),
+                Ok(()) => {
+                    builder.drop_selection();
+                    self.rebuilt(services);
+                }
                 Err(fault) => self.messages.notice(&fault.message),
             },
             Command::Choose(Choice::Orbit(by)) => self.viewer.roam.orbit += by as f32 * std::f32::consts::PI / 12.0,
@@ -58,10 +61,24 @@ impl Session {
         }
     }
 
-    /// Writes the builder's edits into the scene's file, or says why not.
-    pub(super) fn build(&mut self, edits: Result<Vec<crate::scene::edit::Edit>, String>, services: &mut Services) {
-        let Some(game) = self.live.game.as_ref().filter(|_| !edits.as_ref().is_ok_and(Vec::is_empty)) else { return };
-        match edits.and_then(|edits| self.edits.write(game, &edits).map_err(|fault| fault.message)) {
+    pub(super) fn write_tweak(&mut self, index: usize, services: &mut Services) {
+        let Some(game) = &self.live.game else { return };
+        let Some(tweak) = game.script().tweaks().get(index).cloned() else { return };
+        match self.edits.write_tweak(game, &tweak) {
+            Ok(()) => {
+                self.rebuilt(services);
+                self.messages.notice(&format!("wrote {} into the script", tweak.name));
+            }
+            Err(fault) => self.messages.fault(&fault),
+        }
+    }
+
+    /// Writes the builder's change into the scene's file or the script, or says why not.
+    pub(super) fn build(&mut self, change: Result<Change, String>, services: &mut Services) {
+        let Some(game) = self.live.game.as_ref().filter(|_| !change.as_ref().is_ok_and(Change::is_empty)) else {
+            return;
+        };
+        match change.and_then(|change| self.edits.write(game, &change).map_err(|fault| fault.message)) {
             Ok(()) => {
                 services.audio.play("tap", 0.0);
                 self.rebuilt(services);

@@ -103,13 +103,7 @@ impl Session {
                 services,
             ),
             Command::Switch(index, on) => self.tweak(index, |_| TweakValue::Switch(on), services),
-            Command::WriteTweak(index) => match self.live.write_tweak(index) {
-                Ok(name) => {
-                    self.reloaded(services);
-                    self.messages.notice(&format!("wrote {name} into the script"));
-                }
-                Err(fault) => self.messages.fault(&fault),
-            },
+            Command::WriteTweak(index) => self.write_tweak(index, services),
             Command::Room(by) => self.jump(by),
             Command::Build => self.enter_building(services),
             command if self.builder.is_some() => self.build_command(&command, services),

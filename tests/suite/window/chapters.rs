@@ -51,6 +51,25 @@ fn a_door_leads_to_a_room_that_is_edited_and_resumed() {
 }
 
 #[test]
+fn an_animation_has_the_colours_of_each_room() {
+    let room = |name: &str, sky: &str| {
+        format!(
+            "level.room('{name}', function() scene.add {{ palette = {{ sky = {{ '{sky}', '{sky}' }}, scenery = 0 }},
+               blocks = {{ {{ at = {{ 0, 0, 0 }} }} }}, marks = {{ it = {{ 0, 0, 0 }} }} }} end)\n"
+        )
+    };
+    let doors = "level.player { at = 'a/it' } graph.link('a/it', 'b/it') level.goal 'b/it'";
+    let (desk, workshop) = (Desk::new(), Workshop::with(&(room("a", "#f0d0b0") + &room("b", "#008020") + doors)));
+    desk.run(&workshop, &["shot", "level", "--solution", "--size", "96x64", "-o", "it.gif"]).expect(0, "");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(std::fs::File::open(workshop.path("it.gif")).unwrap()).unwrap();
+    let corners = frames.into_iter().map(|frame| frame.unwrap().buffer[..4].to_vec());
+    let last = corners.filter(|corner| corner[3] > 0).last().unwrap();
+    assert!(last.iter().zip([0, 0x80, 0x20]).all(|(got, wanted)| got.abs_diff(wanted) <= 12), "{last:?}");
+}
+
+#[test]
 fn a_locked_pack_opens_its_levels_in_order_and_shows_no_draft() {
     let (desk, workshop) = (Desk::new(), Workshop::new());
     for name in ["one", "two", "three", "sketch"] {

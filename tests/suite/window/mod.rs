@@ -7,6 +7,7 @@ mod desk;
 mod desktops;
 mod examples;
 mod hand;
+mod mechanisms;
 mod pixels;
 mod seams;
 mod sound;

@@ -44,18 +44,12 @@ fn palette_button(sim: &Sim, index: usize, name: &str) -> Option<Element> {
 impl Builder {
     pub const PANEL_WIDTH: f32 = 244.0;
 
-    /// Whether it needs the right side of the window too.
-    pub fn has_second_panel(&self) -> bool {
-        self.tool.edits_the_script()
-    }
-
     /// The help or the prompt goes above `floor`.
     pub fn lay_out(&self, ui: &mut Ui, sim: &Sim, viewer: &Viewer, floor: f32) {
         self.outlines(ui, sim, &viewer.view);
         self.mechanisms.draw_wires(ui, sim, &viewer.view);
         if self.tool.edits_the_script() {
             self.mechanisms.draw_task(ui, sim, &viewer.view);
-            self.mechanisms.lay_out(ui, sim, self.tool == Tool::Mechanism);
         }
         let rows = Element::scroll("build rows", self.rows(sim, viewer.view.orbit != Affine3A::IDENTITY));
         let panel = stock::panel("build", 10.0, rows).width(Self::PANEL_WIDTH - 10.0).max_height(ui.size.y - 20.0);
@@ -141,7 +135,14 @@ impl Builder {
             buttons(&[("Play (B)", Command::Build), ("Undo", Command::Undo), ("Redo", Command::Redo)]),
             heading("TOOL"),
         ];
-        rows.extend([&tools[..3], &tools[3..7], &tools[7..]].map(choices));
+        rows.extend(tools[..6].chunks(3).map(choices));
+        // The longest name needs more than a third of its row.
+        let [pivot, mechanism, wire] = [6, 7, 8].map(|index| choices(&tools[index..=index]));
+        rows.push(Element::row(4.0, [pivot.width(56.0), mechanism.grows(), wire.width(54.0)]));
+        if self.tool.edits_the_script() {
+            rows.extend(self.mechanisms.rows(sim, self.tool == Tool::Mechanism));
+            return Element::column(6.0, rows).margin([2.0; 4]);
+        }
         rows.extend([
             heading("SHAPE (S), FACING (F), COLOUR (C)"),
             stock::button(&format!("{} …", self.shape), HEIGHT, false, Command::Choose(Choice::Shapes)).named("shape"),

@@ -8,7 +8,6 @@ use super::{Session, aim, ceremony, hints, overlay, panels, story, tap_buttons};
 use crate::game::Game;
 use crate::sim::Sim;
 use crate::verify::hint::Hint;
-use crate::window::build::Builder;
 use crate::window::command::{Command, Page};
 use crate::window::draw::canvas::faded;
 use crate::window::ui::{Align, Element, GOLD, GREEN, Icon, RED, Style, Ui, WHITE, stock};
@@ -23,8 +22,7 @@ impl Session {
         if let Some(game) = self.live.game.as_ref().filter(|_| self.panels.overlay || self.builder.is_some()) {
             overlay::draw(ui, &mut game.query(), &self.viewer);
             // In a small window it would hide the level.
-            if ui.size.cmpge(vec2(720.0, 480.0)).all() && !self.builder.as_ref().is_some_and(Builder::has_second_panel)
-            {
+            if ui.size.cmpge(vec2(720.0, 480.0)).all() {
                 overlay::legend(ui, above_corners);
             }
         }

@@ -85,7 +85,8 @@ fn a_level_gets_its_mechanisms_and_wires_from_the_pointer_alone() {
     window.press("9 Wire");
     window.drag(&[at(vec3(6.0, 0.0, 1.0)), middle, at(vec3(8.0, 0.0, 0.0))]);
     has("when = ");
-    window.drag(&[at(vec3(6.0, 0.0, 1.0)), middle, at(vec3(7.0, -3.0, 0.0))]);
+    // A second press on the very same spot would be taken for a bounce of the button.
+    window.drag(&[at(vec3(6.2, 0.0, 1.0)), middle, at(vec3(7.0, -3.0, 0.0))]);
     window.press("rises by 3");
     window.expect("verdict: solvable in 2 moves");
     assert_eq!(workshop.read(LEVEL), WRITTEN);

@@ -1,6 +1,4 @@
-//! The tools' panel: the list of mechanisms, the form of one, or what a wire is to do.
-
-use glam::{Vec2, vec2};
+//! The tools' rows of the panel: the list of mechanisms, the form of one, or what a wire is to do.
 
 use super::{MechanismChoice, Mechanisms, OptionChoice, PartEffect, Task, places};
 use crate::editor::{LevelText, OptionKind, OptionSpec};
@@ -10,9 +8,8 @@ use crate::window::build::Choice;
 use crate::window::build::panel::{HEIGHT, heading};
 use crate::window::command::Command;
 use crate::window::draw::canvas::faded;
-use crate::window::ui::{Element, GOLD, RED, Style, Ui, WHITE, stock};
+use crate::window::ui::{Element, GOLD, RED, Style, WHITE, stock};
 
-const WIDTH: f32 = 290.0;
 /// So many of the level's own are listed. Any other opens by a click.
 const LISTED: usize = 60;
 
@@ -22,17 +19,14 @@ pub(super) fn button(label: &str, is_on: bool, choice: MechanismChoice) -> Eleme
 
 impl Mechanisms {
     /// With `has_list`, the modules are shown while nothing else is.
-    pub fn lay_out(&self, ui: &mut Ui, sim: &Sim, has_list: bool) {
-        let rows = match (&self.level, &self.task) {
+    pub fn rows(&self, sim: &Sim, has_list: bool) -> Vec<Element> {
+        match (&self.level, &self.task) {
             (Err(why), _) => vec![Element::label(why, Style::new(14.0, RED).lines(6))],
             (Ok(level), Task::Editing(open, picking)) => self.form(level, *open, *picking),
             (Ok(_), Task::Dropped(_, part)) => self.effects(sim, part),
             (Ok(level), _) if has_list => self.list(level, sim),
-            _ => return,
-        };
-        let rows = Element::scroll("mechanism rows", Element::column(5.0, rows).margin([2.0; 4]));
-        let panel = stock::panel("mechanisms", 10.0, rows).width(WIDTH).max_height(ui.size.y - 140.0);
-        ui.pin(panel, vec2(ui.size.x - 10.0, 68.0), Vec2::X);
+            _ => Vec::new(),
+        }
     }
 
     fn list(&self, level: &LevelText, sim: &Sim) -> Vec<Element> {
@@ -57,7 +51,7 @@ impl Mechanisms {
             ),
             None => Element::stack(),
         };
-        rows.extend((0..self.modules.len()).step_by(3).map(|first| Element::cells(4.0, (first..first + 3).map(add))));
+        rows.extend((0..self.modules.len()).step_by(2).map(|first| Element::cells(4.0, (first..first + 2).map(add))));
         let room = places::present_room(sim);
         let here = level.mechanisms.iter().enumerate().filter(|(_, it)| it.room.is_none() || it.room == room);
         let open = |(index, it): (usize, &crate::editor::Mechanism)| {
@@ -77,7 +71,7 @@ impl Mechanisms {
         ];
         for (index, option) in self.options_of(open).iter().enumerate() {
             let field = self.field(level, (open, index), option, picking == Some(index));
-            let name = Element::label(&option.name, Style::new(13.0, faded(WHITE, 0.8))).width(72.0);
+            let name = Element::label(&option.name, Style::new(13.0, faded(WHITE, 0.8))).width(62.0);
             rows.extend(field.map(|field| Element::row(4.0, [name].into_iter().chain(field)).height(HEIGHT)));
         }
         let buttons = [button("Remove", false, MechanismChoice::Remove), button("Done", false, MechanismChoice::Close)];

@@ -69,6 +69,12 @@ impl Mechanisms {
             Task::Dragging(source, to) => {
                 wire(ui, self.point_of(sim, source).map_or(to - Vec2::Y * 120.0, |from| view.pixel(from)), to);
             }
+            Task::Dropped(source, ref part) => {
+                let to = sim.world().scene.parts.position(part).and_then(|part| Place::Part(part).point(sim));
+                if let Some((from, to)) = self.point_of(sim, source).zip(to) {
+                    wire(ui, view.pixel(from), view.pixel(to));
+                }
+            }
             Task::Editing(open, Some(option)) => match self.options_of(open).get(option).map(|spec| spec.kind) {
                 Some(OptionKind::Direction) => self.gizmo(ui, sim, view, (open, option)),
                 Some(OptionKind::Stops) => self.stop_buttons(ui, sim, view, (open, option)),

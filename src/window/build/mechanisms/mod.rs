@@ -60,7 +60,7 @@ pub struct Mechanisms {
     places: Vec<Vec<Place>>,
     wires: Vec<Wire>,
     task: Task,
-    /// Where in the script a mechanism has just been added, so that its form opens.
+    /// The module and the room of a mechanism that has just been written, so that its form opens.
     added: Option<(String, Option<String>)>,
     /// The option whose value is being typed.
     typed: Option<usize>,

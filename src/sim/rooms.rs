@@ -107,11 +107,12 @@ impl Sim {
         &mut self.state.rooms[room]
     }
 
-    /// Where somebody comes into a room: by its first door, or else at its first mark, or else anywhere.
+    /// Where somebody comes into a room: by its first door, or else at a mark that is no goal, or else anywhere.
     pub fn entry_of(&mut self, room: RoomId) -> Option<NodeId> {
         let (scene, start) = (self.world.scene.clone(), self.played().map(|actor| self.world.actors[actor].start));
         let doors = self.world.doors().map(|(_, far)| far).chain(self.world.doors().map(|(near, _)| near));
-        let named: Vec<_> = start.into_iter().chain(doors).chain(scene.marks.iter().copied()).collect();
+        let marks = scene.marks.iter().copied().filter(|mark| !self.world.goals.contains(mark));
+        let named: Vec<_> = start.into_iter().chain(doors).chain(marks).collect();
         let layout = self.graph().layout();
         let floor = || layout.nodes_of(room).min_by_key(|node| layout.is_on_a_wall(*node));
         named.into_iter().find(|node| scene.room_of(*node) == room && layout.exists(*node)).or_else(floor)

@@ -292,6 +292,10 @@ impl Session {
         let is_playing = self.builder.is_none() && self.viewer.view.orbit == glam::Affine3A::IDENTITY;
         self.viewer.outlined = if is_playing { self.hidden.update(&sim, &self.viewer) } else { Default::default() };
         self.sounds.listen(&sim, &self.viewer.shown, game.jumps(), &services.audio);
+        drop(sim);
+        if has_moved_on {
+            self.reset_view();
+        }
     }
 
     pub fn is_moving(&self) -> bool {

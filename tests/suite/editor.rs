@@ -4,7 +4,7 @@ use tribar::editor::{Effect, LevelText, OptionKind, Wire, WireEnd, modules};
 use tribar::game::lua_string;
 use tribar::pack::{Files, Pack};
 
-use crate::support::{Driven, Workshop, walk};
+use crate::support::{BRIDGE, Driven, Workshop, walk};
 
 const TEXT: &str = r#"-- My level, naïve
 local plate = require "mechanisms.plate" -- first
@@ -137,4 +137,23 @@ fn our_levels_and_modules_are_read_and_a_packs_own_are_listed() {
     assert_eq!(kinds("bell"), Some(vec![(OptionKind::Node, true), (OptionKind::Flag, false)]));
     assert_eq!(kinds("rotator"), Some(vec![(OptionKind::Part, true), (OptionKind::Direction, true)]));
     assert_eq!(kinds("directions"), None);
+}
+
+#[test]
+fn each_effect_of_a_wire_begins_with_the_step_on_its_plate() {
+    let level = format!("{BRIDGE}scene.add {{ parts = {{ slab = {{ blocks = {{ {{ at = {{ 0, 0, 1 }} }} }} }} }} }}");
+    let level = LevelText::read(&level).unwrap().with_mechanism(None, "plate", &options(&[("at", "'b'")]));
+    let level = LevelText::read(&level).unwrap();
+    let is_joined = "scene.node('a'):neighbor '+z' ~= nil";
+    for (effect, question, answers) in [
+        (Effect::Appears("slab".into()), is_joined, ["false", "true"]),
+        (Effect::Vanishes("slab".into()), is_joined, ["true", "false"]),
+        (Effect::Rises("slab".into(), -2), "scene.node { 0, 0, 1 }:cell()[2]", ["0", "-2"]),
+        (Effect::Unlocks(0), "bridge.control:allowed()", ["false", "true"]),
+    ] {
+        let mut game = Workshop::with(&level.with_wire(1, &effect, None).unwrap()).game();
+        let before = game.ask(question);
+        game.make(&[walk("b")]);
+        assert_eq!([before, game.ask(question)], answers);
+    }
 }

@@ -17,7 +17,6 @@ pub enum OptionKind {
     Number,
     Flag,
     Text,
-    List,
     /// Only a script can give it.
     Other,
 }
@@ -51,7 +50,6 @@ impl OptionSpec {
             "number" => OptionKind::Number,
             "boolean" => OptionKind::Flag,
             "string" => OptionKind::Text,
-            "list" => OptionKind::List,
             _ => OptionKind::Other,
         };
         Self { name: name.to_owned(), kind, is_needed: !words.ends_with('?') }

@@ -6,7 +6,7 @@ use super::Setting;
 use super::checkpoint::{Checkpoint, NodeName, Version, handles_in, line_identity};
 use crate::action::{Action, Channel, Effect, Question, Until};
 use crate::maps::{FxHashMap, FxHashSet};
-use crate::scene::{NO_ROOM, NodeId, RoomId, Scene, Spot};
+use crate::scene::{NO_ROOM, NodeId, RoomId, Spot};
 use crate::sim::packed::{self, Token};
 use crate::sim::{Handle, Kind, World};
 
@@ -16,7 +16,6 @@ const ANNOUNCED: [Kind; 4] = [Kind::Part, Kind::Control, Kind::Actor, Kind::Time
 pub(super) struct Matching<'a> {
     old: &'a Checkpoint,
     world: &'a World,
-    scene: &'a Scene,
     things: BTreeMap<Kind, Vec<Option<usize>>>,
     pub roots: Vec<Option<usize>>,
     calls: Vec<Option<usize>>,
@@ -113,7 +112,6 @@ impl<'a> Matching<'a> {
         Self {
             old,
             world,
-            scene: &world.scene,
             things: old.version.names.keys().map(of_kind).collect(),
             roots: pair(old_roots, new_roots),
             calls: align(&old.version.calls, &new.calls),
@@ -159,7 +157,8 @@ impl<'a> Matching<'a> {
     }
 
     pub fn room(&self, room: RoomId) -> Option<RoomId> {
-        room.checked_sub(1).map_or(Some(NO_ROOM), |named| self.scene.rooms.position(self.old.version.rooms.get(named)?))
+        room.checked_sub(1)
+            .map_or(Some(NO_ROOM), |named| self.world.scene.rooms.position(self.old.version.rooms.get(named)?))
     }
 
     pub fn thing(&self, kind: Kind, index: usize) -> Option<usize> {
@@ -181,12 +180,12 @@ impl<'a> Matching<'a> {
         let name = self.name(node)?;
         let face = |part| Spot::Face { at: name.cell, face: name.face, part };
         let spots = [Some(face(Some(name.part.clone()))), name.mark.clone().map(Spot::Mark), Some(face(None))];
-        spots.into_iter().flatten().find_map(|spot| self.scene.node_in(self.room_of(name), &spot).ok())
+        spots.into_iter().flatten().find_map(|spot| self.world.scene.node_in(self.room_of(name), &spot).ok())
     }
 
     /// The room that a node was in, if that is still there.
     pub fn room_of(&self, name: &NodeName) -> RoomId {
-        name.part.split_once('/').and_then(|(room, _)| self.scene.rooms.position(room)).unwrap_or(NO_ROOM)
+        name.part.split_once('/').and_then(|(room, _)| self.world.scene.rooms.position(room)).unwrap_or(NO_ROOM)
     }
 
     pub fn handle(&self, handle: Handle) -> Option<Handle> {

@@ -206,12 +206,12 @@ impl Script {
         self.host.cues.borrow_mut()
     }
 
-    /// Where something was declared, or else the level's file.
     /// The level's own file.
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
+    /// Where something was declared, or else the level's file.
     pub fn site(&self, handle: Option<Handle>) -> Site {
         let registry = self.host.registry.borrow();
         handle.and_then(|handle| registry.places.get(&handle)).map_or_else(|| self.source.site(0), Place::site)

@@ -14,7 +14,7 @@ impl Joint {
     /// How the joint at a stop moves its part within its parent.
     pub fn pose(&self, scene: &Scene, position: i32) -> Pose {
         match self.hinge {
-            _ if position == 0 => Stance::STILL.pose,
+            _ if position == 0 => Pose::IDENTITY,
             true => Pose::turned(self.axis, position, scene.pivot(self.part)),
             false => Pose::shifted(self.axis.vector() * position),
         }
@@ -175,7 +175,7 @@ impl Sim {
         for part in scene.outermost_first() {
             let (outer, own, rules) = (stances[scene.parts[part].parent], stances[part], self.state.parts[part]);
             stances[part] = Stance {
-                pose: if outer.pose == Stance::STILL.pose { own.pose } else { outer.pose.after(&own.pose) },
+                pose: if outer.pose == Pose::IDENTITY { own.pose } else { outer.pose.after(&own.pose) },
                 layer: rules.layer.or(scene.parts[part].layer).unwrap_or(outer.layer),
                 present: outer.present && !rules.absent,
                 loose: if own.loose == 0 { outer.loose } else { own.loose },

@@ -63,7 +63,7 @@ impl Sim {
     pub fn heading_to(&mut self, actor: usize, to: NodeId) -> Option<Dir> {
         let (from, is_near) = (self.state.actors[actor].node, self.is_in_room_of(actor, to));
         let graph = self.graph();
-        let link = graph.links(from).into_iter().find(|link| is_near && link.to == to)?;
+        let link = graph.link(from, to).filter(|_| is_near)?;
         Some(graph.heading(from, &link))
     }
 
@@ -215,9 +215,7 @@ impl Sim {
 
     /// Turns an actor toward a neighbouring node and pushes whoever stands there, if they can be pushed.
     fn push(&mut self, by: usize, node: NodeId) {
-        let from = self.state.actors[by].node;
-        if let Some((actor, link)) = self.pushed_at(by, node).zip(self.graph().link(from, node)) {
-            let heading = self.graph().heading(from, &link);
+        if let Some((actor, heading)) = self.pushed_at(by, node).zip(self.heading_to(by, node)) {
             self.face(by, heading);
             self.raise(Event::Push { actor, by });
         }

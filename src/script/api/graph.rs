@@ -19,7 +19,7 @@ pub(super) fn register(api: &mut Api) -> Read<()> {
         let (from, to) = (call.node("from")?, call.node("to")?);
         let path = search(call, from, |graph| match graph.layout().scene().has_rooms() {
             true => graph.path(from, to, within_room_of(graph, from)),
-            // Without the test for each node, a search is a fifth faster.
+            // A level of one room is spared the test for each node.
             false => graph.path(from, to, |_, _| true),
         });
         path.map(|path| list(call, &[&[from], &path])).transpose()

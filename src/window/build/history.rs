@@ -1,5 +1,5 @@
-//! Writing build mode's edits into the scene's file or the script, and undoing them: each edit goes into the text that is on disk at that
-//! moment, so that nothing saved meanwhile in an editor is lost.
+//! Writing build mode's edits into the scene's file or the script, and undoing them: each edit goes into the text
+//! that is on disk at that moment, so that nothing saved meanwhile in an editor is lost.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -50,6 +50,8 @@ impl Change {
     }
 }
 
+const NO_NODE: &str = "click a face that can be walked on";
+
 /// The longest side of what one drag adds.
 const REACH: i32 = 200;
 
@@ -285,8 +287,7 @@ impl Builder {
     fn finish(&mut self, stroke: Stroke, sim: &Sim, view: &View, at: Vec2) -> Edits {
         let (scene, layout) = (&sim.world().scene, sim.settled_graph().layout());
         let regions = |blocks| self.editable(blocks).map(|blocks| selection::regions(scene, &blocks).into_iter());
-        let node =
-            self.under.and_then(|hit| layout.node_hit(&hit, Dir::PosY)).ok_or("click a face that can be walked on");
+        let node = self.under.and_then(|hit| layout.node_hit(&hit, Dir::PosY)).ok_or(NO_NODE);
         Ok(match self.tool {
             Tool::Add => vec![self.addition(sim, stroke.span(view, at), stroke.start.1)],
             Tool::Erase => selection::removal(scene, &self.editable(stroke.blocks)?),

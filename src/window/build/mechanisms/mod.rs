@@ -8,7 +8,7 @@ mod wiring;
 
 use glam::Vec2;
 
-use super::Change;
+use super::{Change, NO_NODE};
 use crate::editor::{self, LevelText, Module, OptionKind, OptionSpec, Wire};
 use crate::game::{Game, lua_string};
 use crate::scene::NodeId;
@@ -175,7 +175,7 @@ impl Mechanisms {
                 level.with_option(open, &spec.name, Some(&value)).map(Change::Script)
             }
             &Task::Landmark(is_the_goal) => {
-                let change = self.move_landmark(sim, is_the_goal, node.ok_or(places::NO_NODE)?);
+                let change = self.move_landmark(sim, is_the_goal, node.ok_or(NO_NODE)?);
                 self.task = Task::None;
                 change
             }
@@ -227,7 +227,12 @@ impl Mechanisms {
     /// What the tool is waiting for, if anything.
     pub fn help(&self) -> Option<String> {
         let click = |option: &OptionSpec, module: &str| {
-            let what = format!("{:?}", option.kind).to_lowercase().replace("node", "floor").replace("cell", "block");
+            let what = match option.kind {
+                OptionKind::Cell => "block",
+                OptionKind::Part => "part",
+                OptionKind::Mechanism => "mechanism",
+                _ => "floor",
+            };
             format!("Click the {what} for the {module}'s `{}`.", option.name)
         };
         match &self.task {

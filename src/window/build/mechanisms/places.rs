@@ -9,9 +9,7 @@ use crate::lattice::{Cell, Dir};
 use crate::scene::edit::Edit;
 use crate::scene::{NO_ROOM, NodeId, PartId, RoomId, Spot};
 use crate::sim::Sim;
-use crate::window::build::Change;
-
-pub const NO_NODE: &str = "click a face that can be walked on";
+use crate::window::build::{Change, NO_NODE, selection};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -42,11 +40,16 @@ pub enum Pick {
     Mechanism(usize),
 }
 
+/// What a room calls a whole name, if that is one of its own.
+fn name_within<'a>(room: &str, name: &'a str) -> Option<&'a str> {
+    name.strip_prefix(room)?.strip_prefix('/')
+}
+
 impl Pick {
     pub fn is_in(&self, room: &str) -> bool {
         match self {
             Self::Node(Spot::Mark(name) | Spot::Face { part: Some(name), .. }) | Self::Part(name) => {
-                name.strip_prefix(room).is_some_and(|rest| rest.starts_with('/'))
+                name_within(room, name).is_some()
             }
             Self::Cell(_, own) => own.as_deref() == Some(room),
             _ => false,
@@ -55,8 +58,7 @@ impl Pick {
 
     /// As a line in a room's function, or outside any, would name it.
     pub fn in_lua(&self, room: Option<&str>) -> String {
-        let local =
-            |name: &str| room.and_then(|room| name.strip_prefix(room)?.strip_prefix('/')).unwrap_or(name).to_owned();
+        let local = |name: &str| room.and_then(|room| name_within(room, name)).unwrap_or(name).to_owned();
         match self {
             Self::Node(Spot::Mark(mark)) => lua_string(local(mark)),
             Self::Node(Spot::Face { at, face, part }) => {
@@ -160,7 +162,7 @@ impl Mechanisms {
         match named.filter(|mark| sim.has_node_here(scene.marks[*mark])) {
             Some(mark) => {
                 let name = scene.local(sim.state().room, scene.marks.name(mark)).to_owned();
-                let (part, at, face) = crate::window::build::selection::mark_on(scene, node);
+                let (part, at, face) = selection::mark_on(scene, node);
                 Ok(Change::Scene(vec![Edit::Mark { name, at, face, part }]))
             }
             None => level.with_landmark(is_the_goal, &Pick::Node(scene.spot(node)).in_lua(room)).map(Change::Script),
